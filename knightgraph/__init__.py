@@ -1,0 +1,34 @@
+"""Boards and chess-like pieces as networkx graphs.
+
+The names listed here are the whole public interface. Each is loaded on first use, so that
+importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "errors": ["GaveUp", "Impossible", "InputError", "Reason"],
+    "model.boards": ["Board"],
+    "model.compact": ["CompactGraph"],
+    "model.graphs": ["compact_graph", "move_graph"],
+    "model.pieces": ["Piece"],
+    "formats.boards": ["read_board"],
+    "formats.saving": ["save"],
+    "drawing.figures": ["draw"],
+    "drawing.layouts": ["layout"],
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
+__all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

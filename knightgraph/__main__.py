@@ -1,0 +1,6 @@
+"""``python -m knightgraph``."""
+
+from knightgraph.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""What is the same for every command: shared options, limits, outcomes and exit codes."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from enum import IntEnum
+from functools import wraps
+from typing import Any
+
+import typer
+
+from knightgraph.cli.options import Limits
+from knightgraph.cli.progress import clear_progress, show_progress
+from knightgraph.cli.report import TextReport
+from knightgraph.errors import GaveUp, Impossible, Reason
+from knightgraph.limits import Budget
+
+Command = Callable[..., None]
+
+
+class Exit(IntEnum):
+    OK = 0
+    BAD_INPUT = 2
+    IMPOSSIBLE = 3
+    GAVE_UP = 4
+    INTERRUPTED = 130
+
+
+def command(family: str) -> Callable[[Command], Command]:
+    """Make a typer command of a function that has a parameter ``report``.
+
+    A parameter whose type is a dataclass stands for the options that are its fields, and every
+    command gets `Limits`. The function prints through its report and lets `Impossible` and
+    `GaveUp` pass. ``family`` says which formats ``-o`` accepts.
+    """
+
+    def decorate(function: Command) -> Command:
+        limits = inspect.Parameter("limits", inspect.Parameter.KEYWORD_ONLY, annotation=Limits)
+        parameters = [*_parameters(function), limits]
+        groups = {p.name: p.annotation for p in parameters if is_dataclass(p.annotation)}
+        flat = [
+            option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for p in parameters
+            for option in (_parameters(p.annotation) if p.name in groups else [p])
+        ]
+
+        @wraps(function)
+        def run(**values: Any) -> None:
+            grouped = {
+                name: group(**{p.name: values.pop(p.name) for p in _parameters(group)})
+                for name, group in groups.items()
+            }
+            limits, report = grouped.pop("limits"), grouped["report"]
+            budget = Budget(limits.time_limit, limits.memory_limit, show_progress)
+            report.prepare(family)
+            try:
+                status = _conclude(lambda: function(**values, **grouped), report, budget)
+            except BrokenPipeError:  # The reader has seen enough. Left to typer, this is exit 1.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                status = Exit.OK
+            finally:
+                clear_progress()
+            raise typer.Exit(status)
+
+        run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in flat}
+        return run
+
+    return decorate
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function, eval_str=True).parameters.values())
+
+
+def _conclude(work: Callable[[], None], report: TextReport, budget: Budget) -> Exit:
+    try:
+        with budget.active():
+            work()
+    except (Impossible, GaveUp) as outcome:
+        report.fail(outcome)
+        return Exit.IMPOSSIBLE if isinstance(outcome, Impossible) else Exit.GAVE_UP
+    except MemoryError:
+        report.fail(GaveUp(Reason("memory-limit", "the system has no more memory to give")))
+        return Exit.GAVE_UP
+    report.succeed()
+    return Exit.OK

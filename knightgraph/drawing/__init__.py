@@ -1,0 +1,1 @@
+"""Layouts, figures, animations and the web page."""

@@ -1,0 +1,52 @@
+"""The options of a figure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import Any
+
+from knightgraph.arguments import one_of, whole_number
+from knightgraph.errors import InputError, either, shown
+
+LAYOUTS = ("board", "untangled", "spring", "spectral", "circular")
+LABELS = ("name", "number", "degree", "none")
+MAX_INCHES = 100
+MAX_FRAMES = 2000
+
+
+@dataclass(frozen=True)
+class Style:
+    """None leaves the choice to the figure."""
+
+    layout: str | None = None
+    labels: str | None = None
+    title: str | None = None
+    size: float | None = None
+    """The width in inches."""
+    dpi: int | None = None
+    monochrome: bool = False
+    unsolved: bool = False
+    edges: bool = True
+    number_from: int = 1
+    frames: int = 120
+    """The most frames that an animation has."""
+
+    def __post_init__(self) -> None:
+        if self.layout is not None:
+            object.__setattr__(self, "layout", one_of("layout", self.layout, LAYOUTS))
+        if self.labels is not None:
+            object.__setattr__(self, "labels", one_of("labels", self.labels, LABELS))
+        size: object = self.size
+        if size is not None and not (isinstance(size, Real) and 1 <= float(size) <= MAX_INCHES):
+            raise InputError(f"size must be from 1 to {MAX_INCHES} inches, not {shown(size)}")
+        if self.dpi is not None:
+            whole_number("dpi", self.dpi, 20, 2400)
+        whole_number("number_from", self.number_from, 0, 1)
+        whole_number("frames", self.frames, 2, MAX_FRAMES)
+
+
+def style_from(options: Mapping[str, Any]) -> Style:
+    known = [field.name for field in fields(Style)]
+    for name in options.keys() - known:
+        raise InputError(f"unknown option {shown(name)}: a figure takes {either(known)}")
+    return Style(**options)

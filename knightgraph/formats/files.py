@@ -1,0 +1,76 @@
+"""Reading a file as text, and replacing one only by a complete new one."""
+
+import os
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from knightgraph.errors import InputError, shown
+from knightgraph.limits import format_bytes
+
+PathLike = str | os.PathLike[str]
+MAX_FILE_BYTES = 2**28
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise InputError(f"expected the name of a file, not {shown(path)}")
+    return Path(path)
+
+
+def source_name(path: PathLike) -> str:
+    """What a message calls the file."""
+    return "standard input" if path == "-" else str(path)
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The contents of a file, or of standard input for ``-``."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else as_path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {shown(str(path))}: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        limit = format_bytes(MAX_FILE_BYTES)
+        raise InputError(f"{source_name(path)} is larger than the limit of {limit}")
+    return data
+
+
+def read_text(path: PathLike) -> str:
+    """A UTF-8 file. Other bytes become U+FFFD, which is harmless in a comment."""
+    text = read_bytes(path).decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise InputError(f"{source_name(path)} is not UTF-8 text: save it as plain text in UTF-8")
+    return text
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path that cannot be written, before any work is spent on its contents."""
+    with _draft(path) as draft:
+        draft.touch()
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, with the same extension. It becomes ``path`` if the block succeeds."""
+    with _draft(path) as draft:
+        yield draft
+        draft.replace(path.resolve())
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    draft = path.resolve().parent / f".{uuid.uuid4().hex}{path.suffix.lower()}"
+    if not draft.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    try:
+        yield draft
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""Squares, boards, pieces, move graphs and their compact form."""

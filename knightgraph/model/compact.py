@@ -1,0 +1,194 @@
+"""Graphs as compressed sparse rows, the form that every algorithm works on.
+
+The nodes are numbered from zero, in the graph's own order, which on a board is reading order. The
+neighbors of node ``i`` are ``indices[indptr[i]:indptr[i + 1]]``, ascending, with no loop and no
+repeat. Coordinates and the board only guide heuristics, names and figures: the edges are the truth.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Any, ClassVar, overload
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.errors import InputError, plural, shown
+from knightgraph.model.boards import Board, locate
+from knightgraph.model.geometry import board_around
+from knightgraph.model.results import Result
+from knightgraph.model.squares import Graph, Node, Square, square_name
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class BoardSquares(Sequence[Square]):
+    """A board's squares in reading order, made only when they are asked for."""
+
+    def __init__(self, shape: tuple[int, ...], cells: NDArray[np.int32]) -> None:
+        self.shape = shape
+        self.cells = cells
+        """Each square's place in the flattened box, ascending."""
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @overload
+    def __getitem__(self, index: int) -> Square: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Square]: ...
+    def __getitem__(self, index: int | slice) -> Square | list[Square]:
+        if isinstance(index, slice):
+            return self.at(index)
+        return tuple(map(int, np.unravel_index(self.cells[index], self.shape)))
+
+    def __iter__(self) -> Iterator[Square]:
+        for first in range(0, len(self), 2**16):
+            yield from self[first : first + 2**16]
+
+    def at(self, numbers: slice | NDArray[np.integer[Any]]) -> list[Square]:
+        axes = np.unravel_index(self.cells[numbers], self.shape)
+        return list(zip(*(axis.tolist() for axis in axes), strict=True))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CompactGraph(Result):
+    """A simple undirected graph in arrays, accepted wherever a networkx graph is.
+
+    ``nodes[i]`` has the neighbors ``indices[indptr[i]:indptr[i + 1]]``.
+    """
+
+    _family: ClassVar[str] = "graphs"
+
+    nodes: Sequence[Node]
+    indptr: NDArray[np.int64]
+    indices: NDArray[np.int32]
+    board: Board | None = None
+    """The board that the nodes lie on, if they are squares."""
+    piece: str | None = None
+    """What the piece is called, for captions."""
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def __repr__(self) -> str:
+        return f"<CompactGraph: {describe(self)}>"
+
+    @property
+    def n_edges(self) -> int:
+        return len(self.indices) // 2
+
+    @cached_property
+    def _numbers(self) -> dict[Node, int]:
+        return {node: number for number, node in enumerate(self.nodes)}
+
+
+GraphLike = Graph | CompactGraph
+
+
+def as_compact(graph: GraphLike) -> CompactGraph:
+    """The graph as it is now, in arrays. Loops are dropped."""
+    if isinstance(graph, CompactGraph):
+        return graph
+    check_simple(graph)
+    nodes = list(graph)
+    number = {node: i for i, node in enumerate(nodes)}
+    rows = [sorted(number[v] for v in around if v != u) for u, around in graph.adjacency()]
+    indptr = np.cumsum([0, *map(len, rows)], dtype=np.int64)
+    indices = np.fromiter(chain.from_iterable(rows), np.int32, int(indptr[-1]))
+    piece = graph.graph.get("piece")
+    board = board_around(nodes, graph.graph)
+    return CompactGraph(nodes, indptr, indices, board, piece if isinstance(piece, str) else None)
+
+
+def check_simple(graph: object) -> None:
+    """Refuse anything but a simple undirected networkx graph with some nodes."""
+    if not isinstance(graph, nx.Graph):
+        raise InputError(f"expected a graph, such as move_graph('8x8'), not {shown(graph)}")
+    if graph.is_directed():
+        raise InputError("the graph is directed, but moves go both ways: make it undirected")
+    if graph.is_multigraph():
+        raise InputError("the graph is a multigraph: keep one edge between each pair of squares")
+    if not graph:
+        raise InputError("the graph has no squares")
+
+
+def describe(graph: CompactGraph) -> str:
+    """'knight on the 8x8 board: 64 squares, 168 edges'."""
+    where = f"the {graph.board}" if graph.board else "a graph"
+    subject = f"{graph.piece} on {where}" if graph.piece else where
+    return f"{subject}: {plural(len(graph), 'square')}, {plural(graph.n_edges, 'edge')}"
+
+
+def degrees(graph: CompactGraph) -> NDArray[np.int64]:
+    return np.diff(graph.indptr)
+
+
+def neighbors(graph: CompactGraph, number: int) -> NDArray[np.int32]:
+    return graph.indices[graph.indptr[number] : graph.indptr[number + 1]]
+
+
+def edge_array(graph: CompactGraph) -> NDArray[np.int32]:
+    """Each edge once, as a row of two numbers with the smaller first."""
+    tails = np.repeat(np.arange(len(graph), dtype=np.int32), degrees(graph))
+    forward = tails < graph.indices
+    return np.column_stack([tails[forward], graph.indices[forward]])
+
+
+def adjacency_matrix(graph: CompactGraph) -> "csr_array[np.int8, tuple[int, int]]":
+    """The graph as `scipy.sparse.csgraph` takes it."""
+    from scipy.sparse import csr_array
+
+    ones = np.ones(len(graph.indices), np.int8)
+    return csr_array((ones, graph.indices, graph.indptr.astype(np.int32)), (len(graph),) * 2)
+
+
+def coordinates(graph: CompactGraph) -> NDArray[np.int32] | None:
+    """A row of coordinates for each node, if the nodes are squares."""
+    if isinstance(graph.nodes, BoardSquares):
+        axes = np.unravel_index(graph.nodes.cells, graph.nodes.shape)
+        return np.stack(axes, axis=1, dtype=np.int32)
+    return np.array(graph.nodes, dtype=np.int32) if graph.board else None
+
+
+def nodes_at(graph: CompactGraph, numbers: Sequence[int] | NDArray[np.integer[Any]]) -> list[Node]:
+    chosen = np.asarray(numbers, dtype=np.intp)
+    if isinstance(graph.nodes, BoardSquares):
+        return list(graph.nodes.at(chosen))
+    return [graph.nodes[number] for number in chosen.tolist()]
+
+
+def name_of(graph: CompactGraph, node: Any) -> str:
+    """What people call a node: ``b3`` on a board."""
+    return square_name(node, graph.board.shape[0]) if graph.board else str(node)
+
+
+def number_of(graph: CompactGraph, where: Any) -> int:
+    """The number of a node, given as itself or by its name."""
+    if graph.board is None:
+        return _number_by_name(graph, where)
+    square = locate(graph.board, where)
+    if square in graph.board.holes:
+        raise InputError(f"{name_of(graph, square)} is a hole, not a square of the board")
+    if isinstance(graph.nodes, BoardSquares):
+        cell = np.int32(np.ravel_multi_index(square, graph.nodes.shape))
+        return int(graph.nodes.cells.searchsorted(cell))
+    return graph._numbers[square]
+
+
+def _number_by_name(graph: CompactGraph, where: object) -> int:
+    if isinstance(where, Node) and where in graph._numbers:
+        return graph._numbers[where]
+    if isinstance(where, str):
+        wanted = where.strip().casefold()
+        matches = [i for i, node in enumerate(graph.nodes) if str(node).casefold() == wanted]
+        if len(matches) == 1:
+            return matches[0]
+    examples = ", ".join(shown(node) for node in graph.nodes[:3])
+    raise InputError(f"the graph has no square {shown(where)}: its first are {examples}")

@@ -1,0 +1,40 @@
+"""Recognizing the board under a networkx graph, whatever has been done to the graph since."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from knightgraph.errors import InputError
+from knightgraph.model.boards import MAX_DIMENSIONS, WRAPS, Board, as_board
+from knightgraph.model.squares import Node, is_square
+
+MAX_HOLES = 250_000
+"""Nodes that would leave more holes than this, and than there are nodes, are not a board."""
+
+
+def board_around(nodes: Sequence[Node], attributes: Mapping[str, Any]) -> Board | None:
+    """The board whose squares are exactly these nodes, if they are all coordinates.
+
+    It has the size recorded in the graph's attributes if the nodes still fit in that, so that
+    ``a1`` keeps its meaning when squares are removed.
+    """
+    squares = [node for node in nodes if is_square(node)]
+    if len(squares) < len(nodes) or len({len(square) for square in squares}) != 1:
+        return None
+    axes = list(zip(*squares, strict=True))
+    if len(axes) > MAX_DIMENSIONS or min(map(min, axes)) < 0:
+        return None
+    shape, wrap = tuple(int(max(axis)) + 1 for axis in axes), "none"
+    with suppress(InputError):
+        recorded = as_board(str(attributes.get("board"))).shape
+        if len(recorded) == len(shape) and all(map(int.__le__, shape, recorded)):
+            shape = recorded
+            wrap = attributes["wrap"] if attributes.get("wrap") in WRAPS else "none"
+    if math.prod(shape) - len(squares) > max(MAX_HOLES, len(squares)):
+        return None
+    is_hole = np.ones(shape, dtype=np.bool_)
+    is_hole[tuple(axes)] = False
+    return Board(shape, frozenset(map(tuple, np.argwhere(is_hole).tolist())), wrap)
