@@ -1,0 +1,1 @@
+"""Exchange puzzles: shortest solutions, their number, and proofs that there is none."""

@@ -1,0 +1,254 @@
+"""A puzzle, checked and turned into numbers.
+
+Squares are numbered as in the compact graph. Kinds are numbered in the order of their turns, and
+pieces kind by kind, so a position is an array with each piece's square, ascending within a kind.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.arguments import one_of
+from knightgraph.errors import InputError, either, shown
+from knightgraph.exchange.results import METRICS, Kind, Position, Puzzle
+from knightgraph.model.compact import (
+    CompactGraph,
+    GraphLike,
+    as_compact,
+    name_of,
+    nodes_at,
+    number_of,
+)
+from knightgraph.model.graphs import as_networkx
+from knightgraph.model.pieces import Piece
+
+Ints = NDArray[np.int64]
+Route = tuple[int, ...]
+Routes = dict[tuple[int, int], list[Route]]
+"""For each move that can be blocked, in both directions: the sets of squares that let it pass."""
+
+Graphs = GraphLike | Mapping[Any, GraphLike]
+MAX_SQUARES = 1_000_000
+MAX_PIECES = 1_000
+
+
+@dataclass(frozen=True)
+class Problem:
+    puzzle: Puzzle
+    """The same, in the user's terms, with names of squares replaced by nodes."""
+    kinds: tuple[Kind, ...]
+    graphs: tuple[CompactGraph, ...]
+    """The different graphs. All have the same nodes, in the same order."""
+    routes: tuple[Routes, ...]
+    graph_of_kind: tuple[int, ...]
+
+    @property
+    def board(self) -> CompactGraph:
+        """The graph that names the squares."""
+        return self.graphs[0]
+
+    @property
+    def n_squares(self) -> int:
+        return len(self.board)
+
+    @property
+    def n_pieces(self) -> int:
+        return len(self.puzzle.start)
+
+    @property
+    def runs(self) -> bool:
+        """Whether a step is a run. Where sides alternate, every run is a single move."""
+        return self.puzzle.metric == "runs" and not self.alternate
+
+    @property
+    def alternate(self) -> bool:
+        return self.puzzle.alternate is not None and len(self.kinds) > 1
+
+    @property
+    def no_attack(self) -> bool:
+        return self.puzzle.no_attack and len(self.kinds) > 1
+
+    @cached_property
+    def first_piece(self) -> Ints:
+        """Kind ``k`` has the pieces from ``first_piece[k]`` to ``first_piece[k + 1]``."""
+        n_of_kind = Counter(self.puzzle.start.values())
+        return np.cumsum([0, *(n_of_kind[kind] for kind in self.kinds)], dtype=np.int64)
+
+    @cached_property
+    def kind_of_piece(self) -> Ints:
+        return np.repeat(np.arange(len(self.kinds), dtype=np.int64), np.diff(self.first_piece))
+
+    @cached_property
+    def start(self) -> Ints:
+        return self._squares(self.puzzle.start)
+
+    @cached_property
+    def goal(self) -> Ints:
+        assert self.puzzle.goal is not None
+        return self._squares(self.puzzle.goal)
+
+    def position(self, squares: Ints) -> Position:
+        """A position in the user's terms, in the order of the squares."""
+        order = np.argsort(squares)
+        kinds = (self.kinds[kind] for kind in self.kind_of_piece[order].tolist())
+        return dict(zip(nodes_at(self.board, squares[order]), kinds, strict=True))
+
+    def names(self, squares: Iterable[int]) -> list[str]:
+        return [name_of(self.board, node) for node in nodes_at(self.board, list(squares))]
+
+    def _squares(self, position: Position) -> Ints:
+        number = {kind: i for i, kind in enumerate(self.kinds)}
+        pieces = sorted((number[kind], number_of(self.board, at)) for at, kind in position.items())
+        return np.array([square for _, square in pieces], np.int64)
+
+
+def as_puzzle(graph: Graphs | Puzzle, start: Position | None, **changes: Any) -> Puzzle:
+    """The puzzle that a public function's arguments stand for. None changes nothing."""
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if isinstance(graph, Puzzle):
+        return replace(graph, start=graph.start if start is None else start, **changes)
+    position = _checked(start, "start")
+    graphs = graph if isinstance(graph, Mapping) else dict.fromkeys(position.values(), graph)
+    return Puzzle(graphs, position, **changes)
+
+
+def pose(puzzle: Puzzle, *, needs_goal: bool = True) -> Problem:
+    """Check a puzzle, against its graphs as they are now."""
+    kinds = _kinds_in_turn(_checked(puzzle.start, "start"), puzzle.alternate)
+    for kind in kinds:
+        if not isinstance(puzzle.graphs, Mapping) or kind not in puzzle.graphs:
+            raise InputError(f"the kind {shown(kind)} has no graph: give one for each kind")
+    given = {kind: puzzle.graphs[kind] for kind in kinds}
+    distinct = {id(graph): graph for graph in given.values()}
+    graphs = _on_the_same_squares(list(distinct.values()))
+    start = _located(graphs[0], puzzle.start, "start")
+    goal = None if puzzle.goal is None else _located(graphs[0], puzzle.goal, "goal")
+    if goal is not None:
+        _check_same_pieces(start, goal)
+    elif needs_goal:
+        goal = traded(start)
+    if not isinstance(puzzle.no_attack, bool | np.bool_):
+        raise InputError(f"no_attack must be True or False, not {shown(puzzle.no_attack)}")
+    metric = one_of("the metric", puzzle.metric, METRICS)
+    return Problem(
+        Puzzle(given, start, goal, metric, puzzle.alternate, bool(puzzle.no_attack)),
+        kinds,
+        tuple(graphs),
+        tuple(_routes(graph, graphs[0]) for graph in distinct.values()),
+        tuple(list(distinct).index(id(graph)) for graph in given.values()),
+    )
+
+
+def can_trade(start: Position) -> bool:
+    counts = list(Counter(start.values()).values())
+    return len(counts) == 2 and counts[0] == counts[1]
+
+
+def traded(start: Position) -> Position:
+    """The position in which the two kinds have traded places."""
+    if not can_trade(start):
+        raise InputError(
+            f"the puzzle needs a goal: it has {_inventory(start)}, "
+            "and only two kinds in equal numbers can simply trade places"
+        )
+    one, other = set(start.values())
+    return {square: other if kind == one else one for square, kind in start.items()}
+
+
+def _checked(position: object, name: str) -> Position:
+    if not isinstance(position, Mapping):
+        raise InputError(
+            f"the {name} must map squares to kinds, as in {{'a1': 'W', 'c3': 'B'}}, "
+            f"not {shown(position)}"
+        )
+    if not 1 <= len(position) <= MAX_PIECES:
+        raise InputError(
+            f"the {name} has {len(position):,} pieces, and must have from 1 to {MAX_PIECES:,}"
+        )
+    for kind in position.values():
+        if kind is None or not isinstance(kind, Kind):
+            raise InputError(f"{shown(kind)} cannot be a kind of piece: use a letter such as 'W'")
+    return position
+
+
+def _kinds_in_turn(start: Position, first: Kind | None) -> tuple[Kind, ...]:
+    """The kinds in alphabetical order, going round from the one that moves first."""
+    kinds = sorted(dict.fromkeys(start.values()), key=str)
+    if first is None:
+        return tuple(kinds)
+    if first not in kinds:
+        raise InputError(f"the kind that moves first must be {either(kinds)}, not {shown(first)}")
+    return (*kinds[kinds.index(first) :], *kinds[: kinds.index(first)])
+
+
+def _on_the_same_squares(given: list[GraphLike]) -> list[CompactGraph]:
+    first, *others = graphs = [as_compact(graph) for graph in given]
+    if len(first) > MAX_SQUARES:
+        raise InputError(
+            f"the board has {len(first):,} squares, and the limit for a puzzle is {MAX_SQUARES:,}"
+        )
+    nodes = list(first) if others else []
+    for i, graph in enumerate(others, start=1):
+        if list(graph) == nodes:
+            continue
+        if odd := set(graph) ^ set(nodes):
+            square = shown(min(odd, key=str))
+            raise InputError(f"all kinds must have the same squares, but only some have {square}")
+        reordered = as_networkx(graph).__class__(**as_networkx(graph).graph)
+        reordered.add_nodes_from(nodes)
+        reordered.add_edges_from(as_networkx(graph).edges)
+        graphs[i] = as_compact(reordered)
+    return graphs
+
+
+def _located(board: CompactGraph, position: Position, name: str) -> Position:
+    kind_at: dict[int, Kind] = {}
+    for where, kind in _checked(position, name).items():
+        square = number_of(board, where)
+        if square in kind_at:
+            raise InputError(f"the {name} has two pieces on {name_of(board, board.nodes[square])}")
+        kind_at[square] = kind
+    return {board.nodes[square]: kind_at[square] for square in sorted(kind_at)}
+
+
+def _inventory(position: Position) -> str:
+    counts = Counter(position.values())
+    return ", ".join(f"{counts[kind]} {kind}" for kind in sorted(counts, key=str))
+
+
+def _check_same_pieces(start: Position, goal: Position) -> None:
+    in_start, in_goal = Counter(start.values()), Counter(goal.values())
+    for kind in [*in_goal, *in_start]:
+        if in_start[kind] != in_goal[kind]:
+            raise InputError(
+                f"the goal must have the same pieces as the start, but it has {in_goal[kind]} "
+                f"of the kind {shown(kind)} and the start has {in_start[kind]}"
+            )
+
+
+def _routes(graph: GraphLike, board: CompactGraph) -> Routes:
+    if isinstance(graph, CompactGraph) and not (graph.piece and Piece(graph.piece).is_rider):
+        return {}
+    number = {node: i for i, node in enumerate(board)}
+    routes: Routes = {}
+    for u, v, via in as_networkx(graph).edges(data="via"):
+        if via is None or u == v:
+            continue
+        try:
+            choices = [tuple(number[square] for square in route) for route in via]
+        except (KeyError, TypeError):
+            raise InputError(
+                f"the move from {name_of(board, u)} to {name_of(board, v)} has via={shown(via)}, "
+                "but each route must be a tuple of squares of the graph: to take a square from "
+                "a rider, use move_graph with remove="
+            ) from None
+        ends = number[u], number[v]
+        choices = [tuple(square for square in route if square not in ends) for route in choices]
+        if choices and all(choices):
+            routes[ends] = routes[ends[::-1]] = choices
+    return routes

@@ -1,0 +1,106 @@
+"""Puzzles, and what can be found out about them."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, overload
+
+from knightgraph.errors import Reason, plural
+from knightgraph.model.compact import GraphLike
+from knightgraph.model.results import Result
+from knightgraph.model.squares import Node
+
+Kind = Hashable
+"""Pieces of one kind are interchangeable."""
+
+Position = Mapping[Node, Kind]
+"""The kind of piece on each occupied square."""
+
+Move = tuple[Node, Node]
+METRICS = ("moves", "runs")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Puzzle(Result):
+    """An exchange puzzle: the graph on which each kind moves, two positions, and the rules.
+
+    The rules are described at `solve_exchange`, which takes a puzzle in place of a graph. Without
+    a ``goal``, two kinds in equal numbers trade places.
+    """
+
+    _family: ClassVar[str] = "exchange"
+
+    graphs: Mapping[Kind, GraphLike]
+    start: Position
+    goal: Position | None = None
+    metric: str = "moves"
+    alternate: Kind | None = None
+    no_attack: bool = False
+
+    def __repr__(self) -> str:
+        kinds = plural(len(set(self.start.values())), "kind")
+        return f"<Puzzle: {plural(len(self.start), 'piece')} of {kinds}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exchange(Result, Sequence[Move]):
+    """A solution, which is a sequence of ``(from, to)`` moves.
+
+    ``cost`` is its length in the puzzle's metric, and no solution costs less than
+    ``lower_bound``. ``count`` is the number of shortest solutions, if that was asked for.
+    """
+
+    _family: ClassVar[str] = "exchange"
+
+    puzzle: Puzzle
+    moves: tuple[Move, ...]
+    cost: int
+    lower_bound: int
+    count: int | None = None  # type: ignore[assignment]
+
+    @property
+    def optimal(self) -> bool:
+        """Whether the solution is proved shortest."""
+        return self.cost == self.lower_bound
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    @overload
+    def __getitem__(self, index: int) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Move, ...]: ...
+    def __getitem__(self, index: int | slice) -> Move | tuple[Move, ...]:
+        return self.moves[index]
+
+    def __repr__(self) -> str:
+        proof = "shortest" if self.optimal else f"at least {self.lower_bound:,} needed"
+        return f"<Exchange: {plural(self.cost, self.puzzle.metric[:-1])}, {proof}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Farthest(Result):
+    """The hardest goals from a start.
+
+    ``counts[d]`` positions lie at distance ``d``. ``goals`` holds those at the greatest distance,
+    or the first 1,000 of them, and ``solution`` is a shortest way to the first.
+    """
+
+    _family: ClassVar[str] = "exchange"
+
+    counts: tuple[int, ...]
+    goals: tuple[Position, ...]
+    solution: Exchange
+
+    def __repr__(self) -> str:
+        distance = plural(self.solution.cost, self.solution.puzzle.metric[:-1])
+        return f"<Farthest: {plural(self.counts[-1], 'position')} at {distance}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle(Result):
+    """The witness of an impossible puzzle, which draws the reason."""
+
+    _family: ClassVar[str] = "exchange"
+
+    puzzle: Puzzle
+    reason: Reason
