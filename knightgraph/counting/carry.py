@@ -1,0 +1,146 @@
+"""Carry a layer through one step, on all threads.
+
+The new patterns are cut into spans, which threads take in ascending order and build straight into
+blocks. Slot 0 is at the top of a pattern and a step changes only a few slots, mostly low ones, so
+the sources are read in nearly ascending order too. Their blocks are freed as the spans pass them,
+and a step needs little more memory than the larger of its two layers.
+"""
+
+import threading
+from functools import lru_cache
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.groups import Sources, Tally, build_groups, new_tally
+from knightgraph.counting.layers import BLOCK, SIZE, Layer, Table, Words
+from knightgraph.counting.pairings import Memo, shared_memo
+from knightgraph.counting.steps import (
+    BELOW_TOP,
+    TOP_SHIFT,
+    Patterns,
+    Step,
+    bits_of,
+    gather,
+    spread,
+)
+
+BLOCK_WORDS = 1 << 21
+SPAN_BYTES = 1 << 21
+"""The size of the sources for one span: enough work to be worth handing to a thread."""
+
+_FREED: Words = np.zeros(0, np.uint32)
+
+
+def carry(layer: Layer, step: Step, targets: Patterns, crew: Crew, *, consume: bool) -> Layer:
+    """Return the states that `step` makes of `layer`, of those with a pattern in `targets`.
+
+    With `consume`, the layer's blocks are freed on the way, and it cannot be used again.
+    """
+    if not len(layer.patterns) or not len(targets):
+        return Layer(targets[:0], layer.groups[:0], [])
+    n_bytes = layer.nbytes
+    sources = sources_of(layer, step)
+    memo = shared_memo(14)
+    builder = _Builder(sources, targets, memo, crew, block_words=min(n_bytes, BLOCK_WORDS))
+    n_spans = min(n_bytes // SPAN_BYTES + 1, len(targets))
+    spans = list(pairwise(len(targets) * i // n_spans for i in range(n_spans + 1)))
+    last_uses = _last_uses(layer, step) if consume and n_spans > 1 else []
+    for last_target in crew.map(builder.build, spans):
+        while last_uses and last_uses[-1][0] <= last_target:
+            layer.blocks[last_uses.pop()[1]] = _FREED
+    if consume:
+        layer.blocks.clear()
+    return builder.finish()
+
+
+def sources_of(layer: Layer, step: Step) -> Sources:
+    """Prepare a layer for kernels. It must outlive the result, which holds bare addresses."""
+    choices = _choices(step.neighbors, step.forced, step.newcomers)
+    return Sources(layer.patterns, layer.groups, layer.addresses(), choices, step.newcomers)
+
+
+def tally_for(crew: Crew, n_words: int) -> Tally:
+    """Return this thread's tally, with room for a group of `n_words`."""
+    tally: Tally | None = getattr(crew.local, "tally", None)
+    if tally is None or len(tally.sums) < n_words:
+        capacity = max(n_words + n_words // 2, 1 << 14)
+        crew.reserve(32 * capacity)
+        tally = crew.local.tally = new_tally(capacity)
+    return tally
+
+
+@lru_cache(maxsize=256)
+def _choices(neighbors: int, forced: int, newcomers: int) -> Table:
+    """List the sets of up to two edges that the eliminated square may take."""
+    choices = [
+        (edges, ((2 - n_edges) << TOP_SHIFT) - gather(edges, newcomers))
+        for n_edges in range(3)
+        for edges in map(sum, combinations(bits_of(neighbors), n_edges))
+        if edges & forced == forced
+    ]
+    return np.array(choices, np.int64).reshape(-1, 2)
+
+
+def _last_uses(layer: Layer, step: Step) -> list[tuple[int, int]]:
+    """Return (a bound on the patterns that it leads to, block) for each block, highest first."""
+    highest = np.zeros(len(layer.blocks), np.int64)
+    np.maximum.at(highest, layer.groups[:, BLOCK], layer.patterns & BELOW_TOP)
+    bounds = spread(highest, step.newcomers) + sum(bits_of(step.neighbors)[-2:])
+    return sorted(zip(bounds.tolist(), range(len(bounds)), strict=True), reverse=True)
+
+
+class _Builder:
+    """The next layer while it is being built. Each thread fills a block of its own."""
+
+    def __init__(
+        self, sources: Sources, targets: Patterns, memo: Memo, crew: Crew, block_words: int
+    ) -> None:
+        self.sources, self.targets, self.memo, self.crew = sources, targets, memo, crew
+        self.block_words = block_words
+        crew.reserve(4 * targets.nbytes)
+        self.groups = np.empty((len(targets), 4), np.int64)
+        self.blocks: list[Words] = []
+        self.filling: dict[int, tuple[int, int]] = {}
+        """For each thread, its block and the words used of it."""
+        self.lock = threading.Lock()
+
+    def build(self, span: tuple[int, int]) -> int:
+        """Build the groups of a span of targets, and return the last of its patterns."""
+        (first, last), thread = span, threading.get_ident()
+        block, used = self.filling.get(thread) or (self._new_block(0), 0)
+        need = 0
+        while first < last:
+            if need > len(self.blocks[block]) - used:
+                self.crew.budget.check()
+                block, used = self._new_block(need), 0
+            groups, tally = self.groups[first:last], tally_for(self.crew, need)
+            n_built, n_words, need = build_groups(
+                self.sources,
+                self.targets[first:last],
+                groups,
+                self.blocks[block][used:],
+                tally,
+                self.memo,
+                block,
+                used,
+            )
+            first, used = first + n_built, used + n_words
+        self.filling[thread] = block, used
+        return int(self.targets[last - 1])
+
+    def _new_block(self, need: int) -> int:
+        n_words = max(self.block_words, 2 * need)
+        self.crew.reserve(4 * n_words)
+        with self.lock:
+            self.blocks.append(np.empty(n_words, np.uint32))
+            return len(self.blocks) - 1
+
+    def finish(self) -> Layer:
+        for block, used in self.filling.values():
+            self.blocks[block] = self.blocks[block][:used].copy()
+        reached = np.flatnonzero(self.groups[:, SIZE])
+        if len(reached) == len(self.targets):
+            return Layer(self.targets, self.groups, self.blocks)
+        return Layer(self.targets[reached], self.groups.take(reached, axis=0), self.blocks)

@@ -1,0 +1,49 @@
+"""The threads that work on one count, and the budget that they share."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+from knightgraph.kernels import N_THREADS
+from knightgraph.limits import Budget
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_WORTH_CHECKING = 1 << 22
+_MOST_IN_FLIGHT = 1 << 24
+
+
+class Crew:
+    """A context manager. Leaving it drops the work not yet started and waits for the rest."""
+
+    def __init__(self, budget: Budget, n_threads: int = N_THREADS) -> None:
+        self.budget = budget
+        self.n_threads = n_threads
+        self.local = threading.local()
+        """Each thread's working space, kept from step to step."""
+        self._unchecked = 0
+        self._pool = ThreadPoolExecutor(n_threads, thread_name_prefix="knightgraph")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def map(self, work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+        """Yield the results in order, and check the time after each."""
+        alone = self.n_threads == 1 or len(items) == 1
+        for result in map(work, items) if alone else self._pool.map(work, items):
+            self.budget.check()
+            yield result
+
+    def reserve(self, n_bytes: int) -> None:
+        """Give up unless `n_bytes` more fit. Small amounts are added up, and checked together."""
+        self._unchecked += n_bytes
+        if self._unchecked >= _WORTH_CHECKING:
+            self._unchecked = 0
+            # What the other threads have reserved does not show until they have written to it.
+            in_flight = (self.n_threads - 1) * min(n_bytes, _MOST_IN_FLIGHT)
+            self.budget.reserve(n_bytes + in_flight + _WORTH_CHECKING, "this count")

@@ -1,0 +1,161 @@
+"""Choose the order in which squares are eliminated.
+
+The work at a cut is about a product over its frontier, where each square's factor grows with the
+number of its edges on either side: the more there are, the less its degree is pinned down. The
+candidates are sweeps across the board, or across a spectral drawing of a graph that is no board.
+The cheapest is improved by simulated annealing, for a time in proportion to the work at stake.
+Exchanging two squares that are adjacent in the order changes only the cut between them, so a
+trial costs no more than looking at their neighbors.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.kernels import inline, kernel
+from knightgraph.limits import Budget
+from knightgraph.model.compact import CompactGraph, adjacency_matrix, coordinates
+
+Order = NDArray[np.int64]
+
+# The logarithm of a frontier square's factor, by its eliminated neighbors (rows) and its remaining
+# ones (columns), fitted to the measured layers of knight's, king's and wazir's boards.
+_WEIGHTS = np.array(
+    [
+        [0.00, 0.00, 0.00, 0.00, 0.00],
+        [0.50, 0.50, 0.80, 1.00, 1.05],
+        [0.50, 0.90, 1.15, 1.35, 1.40],
+        [0.50, 0.95, 1.25, 1.40, 1.45],
+    ]
+)
+_LOG_SCALE = -3.5
+_LOG_CEILING = 200.0
+
+MAX_SPECTRAL = 600
+MAX_TRIALS = 4_000_000
+TRIALS_PER_STATE = 0.01
+_N_TEMPERATURES = 40
+_HEAT = 1.5
+
+
+class _Cut(NamedTuple):
+    """A cut that moves through the graph."""
+
+    indptr: NDArray[np.int64]
+    indices: NDArray[np.int32]
+    n_behind: NDArray[np.int64]
+    """For each square, its eliminated neighbors."""
+    remains: NDArray[np.bool_]
+
+
+def choose_order(graph: CompactGraph, max_width: int, budget: Budget) -> Order | None:
+    """Return a cheap order whose frontiers have at most `max_width` squares, if one is found."""
+    candidates = sorted(_candidates(graph), key=lambda order: estimate_states(graph, order).sum())
+    if width_of(graph, candidates[0]) <= 2 * max_width:
+        candidates.insert(0, _anneal(graph, candidates[0], budget))
+    return next((order for order in candidates if width_of(graph, order) <= max_width), None)
+
+
+def estimate_states(graph: CompactGraph, order: Order) -> NDArray[np.float64]:
+    """Guess the number of states after each step, usually to within a factor of ten."""
+    logs = np.empty(len(order))
+    _sweep(_new_cut(graph), order, logs, 0.0, 0, 0)
+    return np.exp(np.minimum(logs, _LOG_CEILING))
+
+
+def width_of(graph: CompactGraph, order: Order) -> int:
+    """Return the most squares that a frontier holds."""
+    times = np.argsort(order)
+    joins = times - 1
+    np.minimum.at(joins, graph.indices, np.repeat(times, np.diff(graph.indptr)))
+    n_joined = np.bincount(joins + 1, minlength=len(order)).cumsum()
+    return int((n_joined - np.arange(len(order))).max())
+
+
+def _candidates(graph: CompactGraph) -> Iterator[Order]:
+    points = coordinates(graph)
+    for order in _spectral_sweeps(graph) if points is None else _axis_sweeps(points):
+        yield order
+        yield order[::-1].copy()
+
+
+def _axis_sweeps(points: NDArray[np.int32]) -> Iterator[Order]:
+    axes = np.argsort(np.ptp(points, axis=0), kind="stable").tolist()
+    for main in reversed(axes):
+        yield np.lexsort([points[:, axis] for axis in axes if axis != main] + [points[:, main]])
+
+
+def _spectral_sweeps(graph: CompactGraph) -> Iterator[Order]:
+    """Sweep breadth first, and in several directions of the plane of the two slowest modes."""
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+    matrix = adjacency_matrix(graph)
+    yield np.arange(len(graph))
+    yield reverse_cuthill_mckee(matrix, symmetric_mode=True).astype(np.int64)
+    if 3 <= len(graph) <= MAX_SPECTRAL:
+        modes = np.linalg.eigh(np.diag(np.diff(graph.indptr)) - matrix.toarray())[1]
+        for angle in np.linspace(0, np.pi, 12, endpoint=False):
+            yield np.argsort(modes[:, 1] * np.cos(angle) + modes[:, 2] * np.sin(angle))
+
+
+def _anneal(graph: CompactGraph, start: Order, budget: Budget) -> Order:
+    best, order = start, start.copy()
+    least = cost = estimate_states(graph, start).sum()
+    n_trials = min(TRIALS_PER_STATE * least, MAX_TRIALS)
+    n_sweeps = int(n_trials / _N_TEMPERATURES / len(order))
+    cut, logs = _new_cut(graph), np.empty(len(order))
+    for stage in range(_N_TEMPERATURES if n_sweeps else 0):
+        budget.progress("Choosing an order", stage, _N_TEMPERATURES)
+        temperature = _HEAT * (1 - stage / _N_TEMPERATURES) ** 2 * min(cost, least) / len(order)
+        _sweep(cut, order, logs, temperature, n_sweeps, stage)
+        if (cost := estimate_states(graph, order).sum()) < least:
+            best, least = order.copy(), cost
+    return best
+
+
+def _new_cut(graph: CompactGraph) -> _Cut:
+    n_squares = len(graph)
+    return _Cut(graph.indptr, graph.indices, np.zeros(n_squares, int), np.ones(n_squares, bool))
+
+
+@kernel
+def _sweep(
+    cut: _Cut, order: Order, logs: NDArray[np.float64], temperature: float, n_trials: int, seed: int
+) -> None:
+    """Try each exchange of neighbors in `order` `n_trials` times, and fill `logs` with its cuts."""
+    noise = seed
+    for sweep in range(n_trials + 1):
+        for square in order:
+            cut.n_behind[square], cut.remains[square] = 0, True
+        log = _LOG_SCALE
+        for i in range(len(order)):
+            gain = _gain(cut, order[i])
+            if sweep < n_trials and i + 1 < len(order):
+                other = _gain(cut, order[i + 1])
+                noise = noise * 6364136223846793005 + 1442695040888963407
+                allowance = -temperature * np.log((noise >> 11 & 2**52 - 1) / 2**52)
+                if other <= gain or np.exp(log + other) - np.exp(log + gain) < allowance:
+                    order[i], order[i + 1], gain = order[i + 1], order[i], other
+            logs[i] = log = log + gain
+            cut.remains[order[i]] = False
+            for arc in range(cut.indptr[order[i]], cut.indptr[order[i] + 1]):
+                cut.n_behind[cut.indices[arc]] += 1
+
+
+@inline
+def _gain(cut: _Cut, square: int) -> float:
+    """Return what eliminating a square adds to the logarithm of the number of states."""
+    gain = -_weight(cut, square, cut.n_behind[square])
+    for arc in range(cut.indptr[square], cut.indptr[square + 1]):
+        u = cut.indices[arc]
+        change = _weight(cut, u, cut.n_behind[u] + 1) - _weight(cut, u, cut.n_behind[u])
+        gain += change * cut.remains[u]
+    return gain
+
+
+@inline
+def _weight(cut: _Cut, square: int, n_behind: int) -> float:
+    n_ahead = cut.indptr[square + 1] - cut.indptr[square] - n_behind
+    return float(_WEIGHTS[min(n_behind, 3), min(n_ahead, 4)])

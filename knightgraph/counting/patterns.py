@@ -1,0 +1,207 @@
+"""The pattern pass: find the degree patterns that lie on some way from the first step to the last.
+
+Patterns ignore which loose ends belong together, so there are far fewer of them than states.
+Two searches, one from each end, run until they meet; the smaller one always moves, so neither
+crosses the middle, where its unpruned set would be largest. What they have in common is then
+carried outward, and prunes the sets that they left behind.
+
+A step is a few merges of sorted arrays, two for each edge. The slots above the first one that
+it touches keep their degrees, so a large array is cut there into independent pieces that fit in
+the cache and run on all threads.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.steps import (
+    ALL_SLOTS,
+    BELOW_TOP,
+    TOP_SHIFT,
+    Bounds,
+    Patterns,
+    Step,
+    bits_of,
+    gather,
+    spread,
+)
+from knightgraph.kernels import kernel
+
+PIECE = 1 << 15
+"""The number of patterns in a piece, where the step allows a cut that fine."""
+
+NONE: Patterns = np.zeros(0, np.int64)
+_BEYOND = 1 << 62
+
+_Move = Callable[[Patterns, Step, Patterns | None, Crew], Patterns]
+
+
+def live_patterns(steps: Sequence[Step], crew: Crew) -> list[Patterns]:
+    """Return the live patterns before each step, and after the last. Some are empty if all die."""
+    move = _Memo(steps, crew)
+    sets = [np.zeros(1, np.int64)] * (len(steps) + 1)
+    front, back = 0, len(steps)
+    while back - front > 1:
+        crew.budget.progress("Finding live patterns", front + len(steps) - back, 2 * len(steps))
+        if len(sets[front]) <= len(sets[back]):
+            sets[front + 1] = move(successors, sets[front], steps[front], None)
+            front += 1
+        else:
+            sets[back - 1] = move(predecessors, sets[back], steps[back - 1], None)
+            back -= 1
+    for i in range(front, len(steps)):
+        crew.budget.progress("Finding live patterns", len(steps) + i - front, 2 * len(steps))
+        sets[i + 1] = move(successors, sets[i], steps[i], sets[i + 1])
+    for i in range(front, -1, -1):
+        crew.budget.progress("Finding live patterns", 2 * len(steps) - i, 2 * len(steps))
+        sets[i] = move(predecessors, sets[i + 1], steps[i], sets[i])
+    return sets
+
+
+class _Memo:
+    """Remembers the moves through steps that recur, so that a long strip stores each set once."""
+
+    def __init__(self, steps: Sequence[Step], crew: Crew) -> None:
+        self.crew = crew
+        self.recurring = {step for step, times in Counter(steps).items() if times > 16}
+        self.sets: dict[bytes, Patterns] = {}
+        self.moves: dict[tuple[_Move, Step, int, int], tuple[Patterns, object]] = {}
+
+    def __call__(
+        self, move: _Move, patterns: Patterns, step: Step, within: Patterns | None
+    ) -> Patterns:
+        self.crew.budget.check()
+        if step not in self.recurring or len(patterns) > PIECE:
+            return move(patterns, step, within, self.crew)
+        key = (move, step, id(patterns), id(within))
+        if key not in self.moves:
+            result = move(patterns, step, within, self.crew)
+            # The arguments are kept so that no other array can take their ids.
+            self.moves[key] = self.sets.setdefault(result.tobytes(), result), (patterns, within)
+        return self.moves[key][0]
+
+
+def successors(patterns: Patterns, step: Step, within: Patterns | None, crew: Crew) -> Patterns:
+    """Return the patterns that `step` leads to, of those `within` a set if one is given."""
+
+    def follow(span: tuple[int, int]) -> Patterns:
+        zero, one, two = (spread(run, step.newcomers) for run in _runs(patterns, span))
+        for bit in bits_of(step.neighbors):
+            if bit & step.forced:
+                zero, one, two = NONE, _unite(NONE, zero, bit, crew), _unite(NONE, one, bit, crew)
+            else:
+                one, two = _unite(one, zero, bit, crew), _unite(two, one, bit, crew)
+        return _sift(two, step.after, None if within is None else _between(within, *span))
+
+    return _concatenate(list(crew.map(follow, _spans(patterns, step, is_source=True))), crew)
+
+
+def predecessors(patterns: Patterns, step: Step, within: Patterns | None, crew: Crew) -> Patterns:
+    """Return the patterns that `step` leads from, of those `within` a set if one is given."""
+
+    def trace(span: tuple[int, int]) -> list[Patterns]:
+        zero, one, two = NONE, NONE, _between(patterns, *span)
+        for bit in bits_of(step.neighbors):
+            if bit & step.forced:
+                zero, one, two = _unite(NONE, one, -bit, crew), _unite(NONE, two, -bit, crew), NONE
+            else:
+                zero, one = _unite(zero, one, -bit, crew), _unite(one, two, -bit, crew)
+        allowed = [None] * 3 if within is None else _runs(within, span)
+        runs = (run[run & 3 * step.newcomers == 0] for run in (zero, one, two))
+        return [
+            _sift(gather(run, step.newcomers) + (degree << TOP_SHIFT), step.before, allowed[degree])
+            for degree, run in enumerate(runs)
+        ]
+
+    pieces = list(crew.map(trace, _spans(patterns, step, is_source=False)))
+    return _concatenate([piece[degree] for degree in range(3) for piece in pieces], crew)
+
+
+def _spans(patterns: Patterns, step: Step, *, is_source: bool) -> list[tuple[int, int]]:
+    """Cut the range of patterns after `step` into spans that no edge of the step crosses."""
+    samples = patterns[PIECE::PIECE].tolist()
+    if is_source:
+        samples = [(pattern & BELOW_TOP) << 2 for pattern in samples]
+    untouched = -2 << (step.neighbors | step.newcomers).bit_length() & -4
+    cuts = sorted({0, _BEYOND, *(pattern & untouched for pattern in samples)})
+    return list(zip(cuts, cuts[1:], strict=False))
+
+
+def _between(patterns: Patterns, low: int, high: int) -> Patterns:
+    return patterns[patterns.searchsorted(low) : patterns.searchsorted(high)]
+
+
+def _runs(patterns: Patterns, span: tuple[int, int]) -> list[Patterns]:
+    """Return the patterns before a step that lead into `span`, by the degree of slot 0."""
+    tops = (degree << TOP_SHIFT for degree in range(3))
+    return [_between(patterns, top + span[0] // 4, top + span[1] // 4) for top in tops]
+
+
+def _concatenate(pieces: list[Patterns], crew: Crew) -> Patterns:
+    crew.reserve(sum(piece.nbytes for piece in pieces))
+    return np.concatenate(pieces)
+
+
+def _unite(kept: Patterns, moved: Patterns, change: int, crew: Crew) -> Patterns:
+    """Return `kept` with every pattern of `moved` that can gain (or lose) an edge at one slot."""
+    if not len(moved):
+        return kept
+    crew.reserve(kept.nbytes + 2 * moved.nbytes)
+    united = np.empty(len(kept) + len(moved), np.int64)
+    return united[: _merge(kept, moved, change, np.empty(len(moved), np.int64), united)]
+
+
+def _sift(patterns: Patterns, bounds: Bounds, within: Patterns | None) -> Patterns:
+    """Keep the patterns `within` a set or, without one, within bounds. Spoils `patterns`."""
+    size = _keep_bounded(patterns, bounds) if within is None else _keep_common(patterns, within)
+    return patterns[:size].copy()
+
+
+@kernel
+def _merge(kept: Patterns, moved: Patterns, change: int, spare: Patterns, united: Patterns) -> int:
+    digit = 3 * abs(change)
+    stuck = max(2 * change, 0)
+    n_moved = 0
+    for pattern in moved:
+        spare[np.uint64(n_moved)] = pattern + change
+        n_moved += pattern & digit != stuck
+    i = j = size = 0
+    while i < len(kept) and j < n_moved:
+        a, b = kept[np.uint64(i)], spare[np.uint64(j)]
+        united[np.uint64(size)] = min(a, b)
+        size += 1
+        i += a <= b
+        j += b <= a
+    for pattern in kept[i:]:
+        united[np.uint64(size)] = pattern
+        size += 1
+    for pattern in spare[j:n_moved]:
+        united[np.uint64(size)] = pattern
+        size += 1
+    return size
+
+
+@kernel
+def _keep_common(patterns: Patterns, others: Patterns) -> int:
+    i = j = size = 0
+    while i < len(patterns) and j < len(others):
+        a, b = patterns[np.uint64(i)], others[np.uint64(j)]
+        patterns[np.uint64(size)] = a
+        size += a == b
+        i += a <= b
+        j += b <= a
+    return size
+
+
+@kernel
+def _keep_bounded(patterns: Patterns, bounds: Bounds) -> int:
+    size = 0
+    for pattern in patterns:
+        ones, twos = pattern & ALL_SLOTS, pattern >> 1 & ALL_SLOTS
+        faults = twos & bounds.at_most_one | ~twos & bounds.exactly_two
+        faults |= ~(ones | twos) & bounds.at_least_one
+        patterns[np.uint64(size)] = pattern
+        size += (faults == 0) & ((ones != 0) | (pattern == bounds.pathless))
+    return size
