@@ -10,6 +10,7 @@ from knightgraph.errors import InputError, either, shown
 
 LAYOUTS = ("board", "untangled", "spring", "spectral", "circular")
 LABELS = ("name", "number", "degree", "none")
+VIEWS = ("steps", "puzzle", "states")
 MAX_INCHES = 100
 MAX_FRAMES = 2000
 
@@ -30,12 +31,17 @@ class Style:
     number_from: int = 1
     frames: int = 120
     """The most frames that an animation has."""
+    view: str | None = None
+    """Which figure of an exchange is drawn."""
+    crop: tuple[int, int, int, int] | None = None
+    """The part of a spiral that is drawn: x0, y0, x1, y1."""
+    shrink: int = 1
+    """How many cells of a spiral make the side of one pixel."""
 
     def __post_init__(self) -> None:
-        if self.layout is not None:
-            object.__setattr__(self, "layout", one_of("layout", self.layout, LAYOUTS))
-        if self.labels is not None:
-            object.__setattr__(self, "labels", one_of("labels", self.labels, LABELS))
+        for name, choices in (("layout", LAYOUTS), ("labels", LABELS), ("view", VIEWS)):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, one_of(name, value, choices))
         size: object = self.size
         if size is not None and not (isinstance(size, Real) and 1 <= float(size) <= MAX_INCHES):
             raise InputError(f"size must be from 1 to {MAX_INCHES} inches, not {shown(size)}")

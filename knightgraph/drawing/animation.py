@@ -1,0 +1,114 @@
+"""Playing a `Film`: into a GIF, or in a window.
+
+A family that animates has a function ``film(result, style)`` beside its ``draw``.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from knightgraph.drawing.canvas import Canvas, Film
+from knightgraph.drawing.figures import SCREEN_DPI, check_pixels, family_of, paint
+from knightgraph.drawing.palette import PAPER
+from knightgraph.drawing.style import Style
+from knightgraph.drawing.subjects import as_result
+from knightgraph.errors import InputError
+from knightgraph.limits import Budget
+from knightgraph.model.results import Result
+
+SECONDS_IN_ALL = 14
+SECONDS_AT_THE_END = 2.0
+MAX_INCHES = 8
+
+
+def thinned(n_states: int, n_frames: int) -> list[int]:
+    """Evenly spaced states, with the first and the last among them.
+
+    >>> thinned(3, 5), thinned(101, 5)
+    ([0, 1, 2], [0, 25, 50, 75, 100])
+    """
+    n_gaps = min(n_states, n_frames) - 1
+    return [i * (n_states - 1) // max(n_gaps, 1) for i in range(n_gaps + 1)]
+
+
+def save_gif(result: Result, path: Path, style: Style) -> None:
+    """A result that does not move gives one frame."""
+    film = _film(result, style) or Film(1, lambda _, canvas: family_of(result).draw(result, canvas))
+    images = list(_images(film, style))
+    size = max(image.width for image in images), max(image.height for image in images)
+    for i, image in enumerate(images):
+        if image.size != size:  # A caption took another line.
+            images[i] = Image.new("RGB", size, PAPER)
+            images[i].paste(image)
+    pauses = [_pause(len(images))] * (len(images) - 1) + [SECONDS_AT_THE_END]
+    durations = [10 * round(100 * seconds) for seconds in pauses]
+    images[0].save(path, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+
+
+def check_display() -> None:
+    """Refuse to show a window where none can open."""
+    from matplotlib import pyplot
+
+    advice = "save the figure with -o FILE.png or -o FILE.gif instead"
+    try:
+        figure = pyplot.figure()
+    except ImportError as error:
+        raise InputError(f"--show cannot open a window ({error}): {advice}") from None
+    pyplot.close(figure)
+    if figure.canvas.required_interactive_framework is None:
+        raise InputError(f"--show needs a display, and Tk or Qt to draw on it: {advice}")
+
+
+def show(subject: object, style: Style) -> None:
+    """Open a window, and return when it is closed. An animation stays on its last frame."""
+    from matplotlib import pyplot
+
+    result, figure = as_result(subject), pyplot.figure("knightgraph", dpi=style.dpi)
+    if film := _film(result, style):
+        states = thinned(film.n_states, style.frames)
+        for state in states:
+            figure.clear()
+            film.draw_state(state, Canvas(style, figure))
+            pyplot.pause(_pause(len(states)))
+            if not pyplot.get_fignums():
+                return
+    else:
+        paint(result, style, figure)
+    pyplot.show()
+
+
+def _film(result: Result, style: Style) -> Film | None:
+    family = family_of(result)
+    return family.film(result, style) if hasattr(family, "film") and not style.unsolved else None
+
+
+def _pause(n_frames: int) -> float:
+    return min(0.6, max(0.06, SECONDS_IN_ALL / n_frames))
+
+
+def _images(film: Film, style: Style) -> Iterator[Image.Image]:
+    """The frames, all in the colors of the first and last ones, so that they do not flicker."""
+    budget, states = Budget(), thinned(film.n_states, style.frames)
+
+    def render(state: int) -> Image.Image:
+        figure = Figure(facecolor=PAPER)
+        film.draw_state(state, Canvas(style, figure))
+        shrink = 1 if style.size else min(1, MAX_INCHES / figure.get_size_inches().max())
+        figure.set_dpi(style.dpi or SCREEN_DPI * shrink)
+        check_pixels(figure, figure.dpi, len(states) if state == 0 else 1)
+        surface = FigureCanvasAgg(figure)
+        surface.draw()  # type: ignore[no-untyped-call]
+        pixels = np.asarray(surface.buffer_rgba())  # type: ignore[no-untyped-call]
+        return Image.fromarray(pixels[..., :3])
+
+    samples = {state: render(state) for state in (states[i] for i in thinned(len(states), 4))}
+    pixels = np.concatenate([np.asarray(image).reshape(-1, 1, 3) for image in samples.values()])
+    colors = Image.fromarray(pixels).quantize(255, Image.Quantize.MAXCOVERAGE)
+    for done, state in enumerate(states):
+        budget.progress("Drawing frames", done, len(states))
+        image = samples.get(state) or render(state)
+        yield image.quantize(palette=colors, dither=Image.Dither.NONE)

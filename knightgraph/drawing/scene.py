@@ -1,0 +1,47 @@
+"""A scene is one state of a board or graph. Every figure of a board is made of scenes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.model.compact import CompactGraph
+
+Numbers = Sequence[int] | NDArray[np.integer[Any]]
+Pairs = Sequence[tuple[int, int]] | NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """What to draw on a graph. Squares are given by their numbers in it."""
+
+    graph: CompactGraph
+    layout: str | None = None
+    """Overrides the user's choice, as when a board stands beside its untangled graph."""
+    labels: str | None = None
+    """What is written on the squares unless the user chooses: by default, names off the board."""
+    edges: bool = False
+    """Whether all moves are drawn on the board. In the other layouts they always are."""
+    lines: Pairs = ()
+    """Moves that stand out."""
+    path: Numbers = ()
+    """A walk, with its start, its end and its direction. The label ``number`` is its step."""
+    closed: bool = False
+    path_length: int | None = None
+    """How long a path that is still growing will be, so that its colors stay as they are."""
+    routes: Sequence[Numbers] = ()
+    """Walks drawn as arrows, such as one piece's moves."""
+    pieces: Mapping[int, str] = field(default_factory=dict)
+    marked: Collection[int] = ()
+    """Squares that get a bold ring."""
+    groups: Sequence[Collection[int]] = ()
+    """Sets of squares, each of which gets its own tint."""
+    shades: Mapping[int, float] = field(default_factory=dict)
+    """A heat map, from 0 to 1."""
+    weights: Mapping[int, int] = field(default_factory=dict)
+    """Small numbers on the squares that could come next."""
+    texts: Mapping[int, str] = field(default_factory=dict)
+    """Written in place of the labels."""
+    caption: str = ""
