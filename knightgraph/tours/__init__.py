@@ -1,0 +1,1 @@
+"""Tours: find one, list them all, check one, or show why there is none."""

@@ -1,0 +1,39 @@
+"""What the tour kernels share: array types, a test for edges, and random numbers."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.kernels import inline
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+
+NONE = -1
+SLICE = 1_000_000  # Arcs that a kernel looks at before it returns to have the limits checked.
+
+
+@inline
+def find_arc(indptr: Ints, indices: Ints, u: int, v: int) -> int:
+    """An arc between `u` and `v`, in either direction, or NONE."""
+    if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
+        u, v = v, u
+    found = NONE
+    for arc in range(indptr[u], indptr[u + 1]):
+        if indices[arc] == v:
+            found = arc
+            break
+    return found
+
+
+def make_dice(rng: np.random.Generator) -> Ints:
+    """The state that `roll` draws from."""
+    return rng.integers(2**62, size=1, dtype=np.int64)
+
+
+@inline
+def roll(dice: Ints, n: int) -> int:
+    """A number below `n`, from the high bits of Knuth's MMIX linear congruential generator."""
+    dice[0] = dice[0] * 6364136223846793005 + 1442695040888963407
+    return int((dice[0] >> 33) & 0x7FFFFFFF) % n

@@ -1,0 +1,232 @@
+"""Complete search for tours, with no recursion: list them, count them, or show there are none.
+
+The search works on a `Circuit`, and decides edges: it takes one, draws the consequences (see
+`choices`), and at a dead end goes back to its latest choice and drops that edge instead. So every
+cycle is met exactly once. It picks the edge in one of two ways:
+
+- *walking*: at the head of one growing path, in Warnsdorff's order. That finds a first tour soon,
+  and is what a person would do;
+- otherwise at whichever end of a path has the fewest edges left, which makes a far smaller tree.
+
+All state is in arrays, so the kernel can stop after any step and go on later.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightgraph.kernels import inline, kernel
+from knightgraph.limits import Budget
+from knightgraph.model.compact import CompactGraph
+from knightgraph.tours.arrays import NONE, Ints
+from knightgraph.tours.choices import (
+    FATE,
+    FREE,
+    LIVE,
+    N_DECIDED,
+    N_TAKEN,
+    TAKEN,
+    USED,
+    Choices,
+    drop,
+    make_choices,
+    propagate,
+    take,
+    undo,
+)
+from knightgraph.tours.circuit import Circuit, make_circuit
+from knightgraph.tours.obstructions import plain_obstruction
+from knightgraph.tours.pieces import survey
+from knightgraph.tours.question import Question
+from knightgraph.tours.search import (
+    BACKTRACKS,
+    DEPTH,
+    EXHAUSTED,
+    FOUND,
+    LENGTH,
+    N_TOURS,
+    PAUSED,
+    STEPS,
+    STUCK,
+    Search,
+)
+
+EDGE, DECIDED_BEFORE, LENGTH_BEFORE = range(3)  # Of a choice on the stack.
+WORK_SLICE = 5_000_000  # Vertices scanned and edges decided between two checks of the limits.
+
+
+class Frames(NamedTuple):
+    stack: Ints
+    path: Ints  # Begins with the circuit's extra vertices.
+    rank: Ints  # Of each vertex: the lowest wins a tie.
+    hint: Ints  # Of each vertex: its two neighbors on a tour that is tried first, or NONE.
+    tally: Ints
+
+
+@inline
+def _tightest_end(vertices: Ints) -> int:
+    """The end of a path with the fewest edges left; any vertex if no path has been begun."""
+    best, fewest = 0, 1 << 30
+    for v in range(len(vertices)):
+        if vertices[v, USED] == 1 and vertices[v, LIVE] < fewest:
+            best, fewest = v, vertices[v, LIVE]
+            if fewest == 3:
+                break
+    return best
+
+
+@kernel
+def _next_arc(choices: Choices, frames: Frames, v: int, previous: int, walking: bool) -> int:
+    """The arc by which a walk is bound to leave `v`, or else its best free arc."""
+    indptr, indices, edge_of, vertices, edges, _ = choices
+    best, least = NONE, 1 << 62
+    for arc in range(indptr[v], indptr[v + 1]):
+        u, fate = indices[arc], edges[edge_of[arc], FATE]
+        if fate == TAKEN and walking and u != previous:
+            return arc
+        if fate == FREE:
+            hinted = (frames.hint[v, 0] == u) | (frames.hint[v, 1] == u)
+            score = 0 if hinted else (vertices[u, LIVE] << 32) + frames.rank[u]
+            if score < least:
+                best, least = arc, score
+    return best
+
+
+@kernel
+def _advance(choices: Choices, frames: Frames, n_steps: int, walking: bool, listing: bool) -> int:
+    _, indices, edge_of, vertices, edges, sizes = choices
+    stack, path, _, _, tally = frames
+    n, work = len(vertices), 0
+    while n_steps and work < WORK_SLICE:
+        n_steps -= 1
+        complete = sizes[N_TAKEN] == n
+        if tally[STUCK]:
+            if tally[DEPTH] == 0:
+                return EXHAUSTED
+            tally[DEPTH] -= 1
+            depth = tally[DEPTH]
+            tally[BACKTRACKS] += tally[LENGTH] - stack[depth, LENGTH_BEFORE] if walking else 1
+            tally[LENGTH], done = stack[depth, LENGTH_BEFORE], stack[depth, DECIDED_BEFORE]
+            undo(vertices, edges, sizes, done)
+            drop(vertices, edges, sizes, stack[depth, EDGE])
+            tally[STUCK] = not propagate(choices, done, False)
+        elif complete and (tally[LENGTH] == n or not listing):
+            tally[N_TOURS] += 1
+            tally[STUCK] = True
+            if listing:
+                return FOUND
+            continue
+        else:
+            length, done = tally[LENGTH], sizes[N_DECIDED]
+            if walking or complete:
+                previous = path[length - 2] if length > 1 else NONE
+                arc = _next_arc(choices, frames, path[length - 1], previous, True)
+                path[length] = indices[arc]
+                tally[LENGTH] += 1
+            else:
+                arc = _next_arc(choices, frames, _tightest_end(vertices), NONE, False)
+                work += n
+            tally[STEPS] += walking or not complete
+            if edges[edge_of[arc], FATE] == FREE:
+                depth = tally[DEPTH]
+                stack[depth, EDGE] = edge_of[arc]
+                stack[depth, DECIDED_BEFORE], stack[depth, LENGTH_BEFORE] = done, length
+                tally[DEPTH] += 1
+                tally[STUCK] = not (take(choices, edge_of[arc]) and propagate(choices, done, False))
+        work += 10 + 5 * (sizes[N_DECIDED] - done)
+    return PAUSED
+
+
+class Backtracker(Search):
+    """The tours of a circuit: each cycle once, so each open tour in one direction only.
+
+    `first` is where a closed tour's walk begins, `rank` breaks the ties of Warnsdorff's order, and
+    the cycle cover `hint` is tried before anything else.
+    """
+
+    def __init__(
+        self,
+        circuit: Circuit,
+        *,
+        walking: bool = False,
+        first: int = 0,
+        rank: Ints | None = None,
+        hint: Ints | None = None,
+    ) -> None:
+        super().__init__(circuit.n)
+        self._circuit, self._walking = circuit, walking
+        self._choices = make_choices(circuit)
+        self._frames = Frames(
+            stack=np.empty((circuit.n, 3), np.int32),
+            path=self._path,
+            rank=np.zeros(circuit.n, np.int32),
+            hint=np.full((circuit.n, 2), NONE, np.int32) if hint is None else hint,
+            tally=self._tally,
+        )
+        if rank is not None:
+            self._frames.rank[: len(rank)] = rank
+        opening = range(circuit.n_squares, circuit.n) or [first]
+        self._path[: len(opening)] = opening
+        self._tally[LENGTH] = len(opening)
+        self._tally[STUCK] = not propagate(self._choices, 0, True)
+
+    def advance(self, n_steps: int) -> int:
+        return _advance(self._choices, self._frames, n_steps, self._walking, True)
+
+    def count(self, max_steps: int, budget: Budget) -> int | None:
+        """The number of tours, or None if `max_steps` more steps were too few; call it again."""
+        last_step = self.steps + max_steps
+        while self.steps < last_step:
+            n_steps = last_step - self.steps
+            if _advance(self._choices, self._frames, n_steps, self._walking, False) == EXHAUSTED:
+                return self.n_tours
+            budget.check()
+        return None
+
+    def path(self) -> Ints:
+        return super().path()[self._circuit.n - self._circuit.n_squares :]
+
+    def weights(self) -> dict[int, int]:
+        if self._tally[STUCK] or not len(path := self.path()):
+            return {}
+        return {u: len(self._live_neighbors(u)) - 1 for u in self._candidates(path)}
+
+    def _candidates(self, path: Ints) -> list[int]:
+        ahead = [u for u in self._live_neighbors(path[-1]) if u not in path]
+        forced = [u for u in self._neighbors(path[-1], [TAKEN]) if u in ahead]
+        return forced or ahead
+
+    def _live_neighbors(self, v: int) -> list[int]:
+        return self._neighbors(v, [FREE, TAKEN])
+
+    def _neighbors(self, v: int, fates: list[int]) -> list[int]:
+        indptr, indices, edge_of, _, edges, _ = self._choices
+        return [
+            int(indices[arc])
+            for arc in range(indptr[v], indptr[v + 1])
+            if edges[edge_of[arc], FATE] in fates and indices[arc] < self._circuit.n_squares
+        ]
+
+
+def count_by_search(
+    graph: CompactGraph,
+    *,
+    closed: bool,
+    start: int | None,
+    end: int | None,
+    max_steps: int,
+    budget: Budget,
+) -> int | None:
+    """The number of tours, undirected unless an end is given, or None if it takes more steps."""
+    search = enumeration(Question(graph, closed, start, end), budget)
+    if search is None:
+        return int(len(graph) == 1 and not closed)
+    return search.count(max_steps, budget)
+
+
+def enumeration(question: Question, budget: Budget) -> Backtracker | None:
+    """A search to `count` with or to take `paths` from; None if one square, or plainly no tour."""
+    facts = survey(question.graph, budget)
+    if len(question.graph) == 1 or plain_obstruction(question, facts):
+        return None
+    return Backtracker(make_circuit(question, facts.colors))

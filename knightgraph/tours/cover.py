@@ -1,0 +1,219 @@
+"""Cycle covers: two edges at every vertex, so that the edges form cycles through all vertices.
+
+A closed tour is a cover with one cycle. `cover[v]` holds v's two partners, NONE where one is
+lacking. A greedy pass (after Karp and Sipser: forced edges first, then the neighbor with the fewest
+choices) leaves few vertices short. Each of those is mended along a *trail*, a walk whose edges are
+by turns outside and inside the cover: flipping them changes no degree but those of its two ends.
+
+Trails are sought breadth first, from all the short vertices at once, in phases. On a bipartite
+graph they are the augmenting paths of a maximum flow, so a phase that finds none proves that there
+is no cover. On other graphs a trail may use an edge twice and be turned down, and failing proves
+nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightgraph.kernels import inline, kernel
+from knightgraph.limits import Budget
+from knightgraph.tours.arrays import NONE, SLICE, Ints
+from knightgraph.tours.circuit import Circuit
+
+# A search tree has a row for each vertex that needs an edge. The vertex was REACHED in that phase
+# from PARENT, which would take its partner VIA from it. PLACE is its position on the last trail.
+REACHED, ROOT, PARENT, VIA, PLACE = range(5)
+
+
+class Trails(NamedTuple):
+    """Working space for a breadth-first search for trails."""
+
+    tree: Ints
+    queue: Ints
+    trail: Ints
+
+
+def make_trails(n: int) -> Trails:
+    return Trails(np.zeros((n, 5), np.int32), np.empty(n, np.int32), np.empty(2 * n, np.int32))
+
+
+@inline
+def are_partners(cover: Ints, u: int, v: int) -> bool:
+    return bool((cover[u, 0] == v) | (cover[u, 1] == v))
+
+
+@inline
+def is_short(cover: Ints, v: int) -> bool:
+    return are_partners(cover, v, NONE)
+
+
+@inline
+def swap_partner(cover: Ints, v: int, old: int, new: int) -> None:
+    cover[v, 0 if cover[v, 0] == old else 1] = new
+
+
+@kernel
+def read_trail(tree: Ints, trail: Ints, u: int, v: int) -> int:
+    """Write down the trail that ends with the new edge u-v, backwards: v, u, ..., the root.
+
+    Returns its number of vertices, or 0 if it uses an edge twice.
+    """
+    length = 0
+    while u != NONE:
+        trail[length], trail[length + 1] = v, u
+        tree[u, PLACE] = length + 1
+        length += 2
+        u, v = tree[u, PARENT], tree[u, VIA]
+    for i in range(0, length, 2):
+        j = tree[trail[i], PLACE]
+        if j % 2 and j < length and trail[j] == trail[i]:
+            added_twice = trail[j - 1] == trail[i + 1]
+            if added_twice or (i > 0 and j + 1 < length and trail[j + 1] == trail[i - 1]):
+                return 0
+    return length
+
+
+@kernel
+def _cover_greedily(
+    indptr: Ints, indices: Ints, cover: Ints, live: Ints, luck: Ints, urgent: Ints, cursor: Ints
+) -> bool:
+    """`live` counts the edges that a vertex has or could still get; at two it becomes urgent."""
+    upcoming, n_urgent, work = cursor[0], cursor[1], 0
+    while work < SLICE and (n_urgent or upcoming < len(cover)):
+        if n_urgent:
+            n_urgent -= 1
+            v = urgent[n_urgent]
+        else:
+            v = upcoming
+            upcoming += 1
+        while cover[v, 1] == NONE:
+            best, least = NONE, 1 << 62
+            for arc in range(indptr[v], indptr[v + 1]):
+                u = indices[arc]
+                if cover[u, 1] == NONE and cover[u, 0] != v and live[u] * 256 + luck[u] < least:
+                    best, least = u, live[u] * 256 + luck[u]
+            work += indptr[v + 1] - indptr[v]
+            if best == NONE:
+                break
+            swap_partner(cover, v, NONE, best)
+            swap_partner(cover, best, NONE, v)
+            for side in range(2):
+                full = best if side else v
+                if cover[full, 1] != NONE:
+                    for arc in range(indptr[full], indptr[full + 1]):
+                        u = indices[arc]
+                        if cover[u, 1] == NONE and cover[u, 0] != full:
+                            live[u] -= 1
+                            if live[u] == 2:
+                                urgent[n_urgent] = u
+                                n_urgent += 1
+    cursor[0], cursor[1] = upcoming, n_urgent
+    return bool(n_urgent == 0 and upcoming == len(cover))
+
+
+@kernel
+def _augment(
+    indptr: Ints, indices: Ints, cover: Ints, trails: Trails, phase: int, cursor: Ints
+) -> bool:
+    """Grow the trees of one phase. A tree that has flipped a trail is retired: its root's ROOT."""
+    tree, queue, trail = trails
+    head, tail, work = cursor[0], cursor[1], 0
+    while work < SLICE and head < tail:
+        u = queue[head]
+        head += 1
+        root = tree[u, ROOT]
+        if tree[root, ROOT] == NONE or not is_short(cover, root):
+            continue
+        work += indptr[u + 1] - indptr[u]
+        for arc in range(indptr[u], indptr[u + 1]):
+            v = indices[arc]
+            if are_partners(cover, u, v):
+                continue
+            if is_short(cover, v) and (v != root or cover[v, 0] == cover[v, 1]):
+                length = read_trail(tree, trail, u, v)
+                work += length
+                if length and flip(cover, trail, length, False):
+                    tree[root, ROOT] = NONE
+                    cursor[2] += 1
+                    break
+            for side in range(2):
+                w = cover[v, side]
+                if w != NONE and tree[w, REACHED] != phase:
+                    tree[w, REACHED], tree[w, ROOT] = phase, root
+                    tree[w, PARENT], tree[w, VIA] = u, v
+                    queue[tail] = w
+                    tail += 1
+    cursor[0], cursor[1] = head, tail
+    return bool(head == tail)
+
+
+@kernel
+def flip(cover: Ints, trail: Ints, length: int, closed: bool) -> bool:
+    """Flip a trail's edges, unless one of them has been flipped since the trail was found."""
+    for i in range(length - 1):
+        if are_partners(cover, trail[i], trail[i + 1]) != (i % 2 == 1):
+            return False
+    for i in range(1, length - 1 + closed, 2):
+        u, v = trail[i], trail[(i + 1) % length]
+        swap_partner(cover, u, v, NONE)
+        swap_partner(cover, v, u, NONE)
+    for i in range(0, length, 2):
+        swap_partner(cover, trail[i], NONE, trail[i + 1])
+        swap_partner(cover, trail[i + 1], NONE, trail[i])
+    return True
+
+
+def short_vertices(cover: Ints) -> Ints:
+    return np.flatnonzero((cover[:, 0] == NONE) | (cover[:, 1] == NONE))
+
+
+def largest_cover(circuit: Circuit, rng: np.random.Generator, budget: Budget) -> Ints:
+    """A cycle cover, or as much of one as was found: all that there is, if bipartite."""
+    cover = _greedy_cover(circuit, rng, budget)
+    roots = short_vertices(cover)
+    if circuit.colors is not None:
+        roots = roots[circuit.colors[roots] == 0]
+    trails = make_trails(circuit.n)
+    phase = 1
+    while len(roots) and _run_phase(circuit, cover, trails, roots, phase, budget):
+        roots = rng.permutation(roots[short_vertices(cover[roots])])
+        phase += 1
+    return cover
+
+
+def starved_set(circuit: Circuit, cover: Ints, root: int, budget: Budget) -> Ints:
+    """The vertices that compete with `root`, which a bipartite graph's largest cover left short.
+
+    Together they need more edges than their neighbors can give (Hall's condition fails).
+    """
+    trails = make_trails(circuit.n)
+    _run_phase(circuit, cover, trails, np.array([root]), 1, budget)
+    return np.flatnonzero(trails.tree[:, REACHED])
+
+
+def _greedy_cover(circuit: Circuit, rng: np.random.Generator, budget: Budget) -> Ints:
+    cover = np.full((circuit.n, 2), NONE, np.int32)
+    live = circuit.degrees.astype(np.int32)
+    luck = rng.integers(128, size=circuit.n, dtype=np.int8)
+    forced = np.flatnonzero(live <= 2)
+    urgent = np.empty(circuit.n, np.int32)
+    urgent[: len(forced)] = forced
+    cursor = np.array([0, len(forced)], np.int64)
+    while not _cover_greedily(circuit.indptr, circuit.indices, cover, live, luck, urgent, cursor):
+        budget.check()
+    return cover
+
+
+def _run_phase(
+    circuit: Circuit, cover: Ints, trails: Trails, roots: Ints, phase: int, budget: Budget
+) -> int:
+    """Search from all of `roots`, and return the number of trails flipped."""
+    trails.tree[roots, REACHED] = phase
+    trails.tree[roots, ROOT] = roots
+    trails.tree[roots, PARENT] = NONE
+    trails.queue[: len(roots)] = roots
+    cursor = np.array([0, len(roots), 0], np.int64)
+    while not _augment(circuit.indptr, circuit.indices, cover, trails, phase, cursor):
+        budget.check()
+    budget.check()
+    return int(cursor[2])

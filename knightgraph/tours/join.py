@@ -1,0 +1,87 @@
+"""Join the cycles of a cover along 4-cycles of the graph.
+
+If u-u' and v-v' are edges of two different cycles, and u-v and u'-v' are edges of the graph, then
+trading the first pair for the second makes one cycle of the two. A union-find forest tells the
+cycles apart, so that a sweep over the graph takes almost linear time.
+"""
+
+import numpy as np
+
+from knightgraph.kernels import inline, kernel
+from knightgraph.limits import Budget
+from knightgraph.tours.arrays import NONE, SLICE, Ints, find_arc
+from knightgraph.tours.circuit import Circuit
+from knightgraph.tours.cover import swap_partner
+
+
+@kernel
+def _read_cycles(cover: Ints, order: Ints, cycle_of: Ints) -> int:
+    length = n_cycles = 0
+    for first in range(len(cover)):
+        if cycle_of[first] == NONE:
+            previous, v = cover[first, 0], first
+            while cycle_of[v] == NONE:
+                order[length], cycle_of[v] = v, n_cycles
+                length += 1
+                previous, v = v, cover[v, 0] + cover[v, 1] - previous
+            n_cycles += 1
+    return n_cycles
+
+
+def read_cycles(cover: Ints) -> tuple[Ints, Ints, int]:
+    """The vertices cycle by cycle, the cycle of each vertex, and the number of cycles."""
+    order = np.empty(len(cover), np.int32)
+    cycle_of = np.full(len(cover), NONE, np.int32)
+    return order, cycle_of, _read_cycles(cover, order, cycle_of)
+
+
+@inline
+def _find(leader: Ints, cycle: int) -> int:
+    while leader[cycle] != cycle:
+        leader[cycle] = leader[leader[cycle]]
+        cycle = leader[cycle]
+    return cycle
+
+
+@kernel
+def _sweep(
+    indptr: Ints, indices: Ints, cover: Ints, cycle_of: Ints, leader: Ints, cursor: Ints
+) -> bool:
+    u, n_cycles, work = cursor[0], cursor[1], 0
+    while work < SLICE and u < len(cover) and n_cycles > 1:
+        work += indptr[u + 1] - indptr[u]
+        for arc in range(indptr[u], indptr[u + 1]):
+            v = indices[arc]
+            if cycle_of[u] == cycle_of[v]:
+                continue
+            ours, theirs = _find(leader, cycle_of[u]), _find(leader, cycle_of[v])
+            if ours == theirs:
+                continue
+            for sides in range(4):
+                u_next, v_next = cover[u, sides & 1], cover[v, sides >> 1]
+                work += indptr[v_next + 1] - indptr[v_next]
+                if find_arc(indptr, indices, u_next, v_next) != NONE:
+                    swap_partner(cover, u, u_next, v)
+                    swap_partner(cover, v, v_next, u)
+                    swap_partner(cover, u_next, u, v_next)
+                    swap_partner(cover, v_next, v, u_next)
+                    leader[max(ours, theirs)] = min(ours, theirs)
+                    n_cycles -= 1
+                    break
+        u += 1
+    cursor[0], cursor[1] = u, n_cycles
+    return bool(u == len(cover) or n_cycles == 1)
+
+
+def join_cycles(circuit: Circuit, cover: Ints, budget: Budget) -> int:
+    """Join cycles in place until a sweep joins none, and return how many are left."""
+    _, cycle_of, n_cycles = read_cycles(cover)
+    leader = np.arange(n_cycles, dtype=np.int32)
+    while n_cycles > 1:
+        cursor = np.array([0, n_cycles], np.int64)
+        while not _sweep(circuit.indptr, circuit.indices, cover, cycle_of, leader, cursor):
+            budget.check()
+        if cursor[1] == n_cycles:
+            break
+        n_cycles = int(cursor[1])
+    return n_cycles

@@ -1,0 +1,183 @@
+"""Join the cycles that no 4-cycle joins, by a random walk among the cycle covers.
+
+A step picks an edge outside the cover, near a border between two cycles, and seeks a closed trail
+through it (see `cover`), breadth first. Flipping that trail gives another cover. The flip is kept
+unless it adds a cycle, so the borders wander until they reach a place where the cycles can be
+joined. The search is cut off at a random size, above x with a chance of about 1/x: most trails are
+short and cheap, yet some cross the whole board. Splay trees count the cycles after each flip
+without walking along them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightgraph.kernels import inline, kernel
+from knightgraph.limits import Budget
+from knightgraph.tours import splay
+from knightgraph.tours.arrays import NONE, Ints, Mask, make_dice, roll
+from knightgraph.tours.circuit import Circuit
+from knightgraph.tours.cover import (
+    PARENT,
+    REACHED,
+    VIA,
+    Trails,
+    are_partners,
+    flip,
+    make_trails,
+    read_trail,
+)
+from knightgraph.tours.join import read_cycles
+from knightgraph.tours.splay import cut, link, together
+
+N_CYCLES, FEWEST, N_BORDER, SEARCH, WORK, LAST_GAIN = range(6)
+
+SLICE = 300_000
+SPLAY_WORK = 8  # A cut or a link takes about as long as looking at this many arcs.
+SMALLEST_SEARCH = 40  # Arcs.
+BORDER_SAMPLE = 16  # Neighbors that are asked whether a vertex still lies on a border.
+UPHILL_ODDS = 30  # One search in this many may add a cycle, to get out of a trap.
+
+
+class Walk(NamedTuple):
+    indptr: Ints
+    indices: Ints
+    cover: Ints
+    forest: Ints
+    border: Ints  # The first N_BORDER are vertices that may have a neighbor on another cycle.
+    listed: Mask  # Whether a vertex is among those.
+    dice: Ints
+    tally: Ints
+
+
+@kernel
+def _try_trail(forest: Ints, trail: Ints, length: int, allowed: int) -> int:
+    """The change in the number of cycles if a closed trail is flipped; undone if not `allowed`."""
+    change = 0
+    for i in range(1, length, 2):
+        change -= cut(forest, trail[i], trail[(i + 1) % length])
+    for i in range(0, length, 2):
+        change += link(forest, trail[i], trail[i + 1])
+    if change > allowed:
+        for i in range(0, length, 2):
+            cut(forest, trail[i], trail[i + 1])
+        for i in range(1, length, 2):
+            link(forest, trail[i], trail[(i + 1) % length])
+    return change
+
+
+@kernel
+def _flip_through(walk: Walk, trails: Trails, root: int, first_arc: int) -> int:
+    """Flip an acceptable closed trail that leaves `root` by `first_arc`; its length, or 0."""
+    indptr, indices, cover, forest, _, _, dice, tally = walk
+    tree, queue, trail = trails
+    last_work = tally[WORK] + (SMALLEST_SEARCH << 20) // (1 + roll(dice, 1 << 20))
+    allowed = int(tally[N_CYCLES] == tally[FEWEST] and roll(dice, UPHILL_ODDS) == 0)
+    tally[SEARCH] += 1
+    tree[root, REACHED], tree[root, PARENT] = tally[SEARCH], NONE
+    queue[0], head, tail = root, 0, 1
+    while head < tail:
+        u = queue[head]
+        first, degree = (indptr[u], indptr[u + 1] - indptr[u]) if head else (first_arc, 1)
+        head += 1
+        turn = roll(dice, 2 * degree)
+        for i in range(degree):
+            tally[WORK] += 1
+            if tally[WORK] > last_work:
+                return 0
+            v = indices[first + (i + turn // 2) % degree]
+            if are_partners(cover, u, v):
+                continue
+            for side in range(2):
+                w = cover[v, side ^ (turn & 1)]
+                if w == root:
+                    length = read_trail(tree, trail, u, v)
+                    if length == 0 or _ends_repeat(trail, length):
+                        continue
+                    tally[WORK] += length * SPLAY_WORK
+                    last_work += length * SPLAY_WORK // 2
+                    change = _try_trail(forest, trail, length, allowed)
+                    if change <= allowed:
+                        flip(cover, trail, length, True)
+                        tally[N_CYCLES] += change
+                        return length
+                elif tree[w, REACHED] != tally[SEARCH]:
+                    tree[w, REACHED], tree[w, PARENT], tree[w, VIA] = tally[SEARCH], u, v
+                    queue[tail] = w
+                    tail += 1
+    return 0
+
+
+@inline
+def _ends_repeat(trail: Ints, length: int) -> bool:
+    """Does the edge that closes a trail also lie within it?"""
+    repeated = False
+    for i in range(1, length - 1, 2):
+        repeated |= trail[i] == trail[0] and trail[i + 1] == trail[length - 1]
+    return repeated
+
+
+@kernel
+def _wander(walk: Walk, trails: Trails) -> None:
+    """Take steps for one slice, or until one cycle is left or no border is known."""
+    indptr, indices, _, forest, border, listed, dice, tally = walk
+    last_work = tally[WORK] + SLICE
+    while tally[WORK] < last_work and tally[N_CYCLES] > 1 and tally[N_BORDER]:
+        place = roll(dice, tally[N_BORDER])
+        u, arc = border[place], NONE
+        degree = indptr[u + 1] - indptr[u]
+        turn = roll(dice, degree)
+        for i in range(min(degree, BORDER_SAMPLE)):
+            tally[WORK] += SPLAY_WORK
+            if not together(forest, u, indices[indptr[u] + (i + turn) % degree]):
+                arc = indptr[u] + (i + turn) % degree
+                break
+        if arc == NONE:
+            tally[N_BORDER] -= 1
+            border[place], listed[u] = border[tally[N_BORDER]], False
+            continue
+        while roll(dice, 2):  # What blocks a join may lie a little way from the border.
+            u = indices[arc]
+            arc = indptr[u] + roll(dice, indptr[u + 1] - indptr[u])
+        for i in range(_flip_through(walk, trails, u, arc)):
+            v = trails.trail[i]
+            if not listed[v]:
+                border[tally[N_BORDER]], listed[v] = v, True
+                tally[N_BORDER] += 1
+        if tally[N_CYCLES] < tally[FEWEST]:
+            tally[FEWEST], tally[LAST_GAIN] = tally[N_CYCLES], tally[WORK]
+
+
+def rewire(
+    circuit: Circuit, cover: Ints, patience: int, rng: np.random.Generator, budget: Budget
+) -> int:
+    """Join cycles in place until `patience` arcs of work join none; return how many are left."""
+    n = circuit.n
+    order, cycle_of, n_cycles = read_cycles(cover)
+    forest = np.empty((n, splay.N_COLUMNS), np.int32)
+    splay.plant(forest, order, cycle_of)
+    tally = np.array([n_cycles, n_cycles, 0, 0, 0, 0], np.int64)
+    border, listed = np.empty(n, np.int32), np.zeros(n, np.bool_)
+    walk = Walk(
+        circuit.indptr, circuit.indices, cover, forest, border, listed, make_dice(rng), tally
+    )
+    trails = make_trails(n)
+    next_survey = 0
+    while tally[N_CYCLES] > 1 and tally[WORK] - tally[LAST_GAIN] < patience:
+        if tally[WORK] >= next_survey or not tally[N_BORDER]:
+            _survey_borders(circuit, walk)
+            next_survey = tally[WORK] + 2 * len(circuit.indices)
+        _wander(walk, trails)
+        budget.check()
+    return int(tally[N_CYCLES])
+
+
+def _survey_borders(circuit: Circuit, walk: Walk) -> None:
+    _, cycle_of, _ = read_cycles(walk.cover)
+    crossing = np.repeat(cycle_of, circuit.degrees) != cycle_of[circuit.indices]
+    walk.listed[:] = False
+    walk.listed[circuit.indices[crossing]] = True
+    border = np.flatnonzero(walk.listed)
+    walk.border[: len(border)] = border
+    walk.tally[N_BORDER] = len(border)
+    walk.tally[WORK] += circuit.n

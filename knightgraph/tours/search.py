@@ -1,0 +1,62 @@
+"""What the searches that move a piece step by step have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+
+from knightgraph.limits import Budget
+from knightgraph.tours.arrays import Ints
+
+PAUSED, FOUND, EXHAUSTED = range(3)
+STEPS, BACKTRACKS, N_TOURS, LENGTH, DEPTH, STUCK = range(6)  # A search's tally.
+UNLIMITED = 2**62
+
+
+class Search(ABC):
+    """A search that can be stopped after any step, looked at, and resumed."""
+
+    def __init__(self, n: int) -> None:
+        self._path = np.empty(n, np.int32)
+        self._tally = np.zeros(6, np.int64)
+
+    @abstractmethod
+    def advance(self, n_steps: int) -> int:
+        """Move forward or back `n_steps` times, or for one slice, or until FOUND or EXHAUSTED."""
+
+    @abstractmethod
+    def weights(self) -> dict[int, int]:
+        """The squares that the piece may move to next, each with its number of onward moves."""
+
+    def path(self) -> Ints:
+        """The squares visited so far; a tour, when `advance` has returned FOUND."""
+        return self._path[: self._tally[LENGTH]].copy()
+
+    @property
+    def steps(self) -> int:
+        return int(self._tally[STEPS])
+
+    @property
+    def backtracks(self) -> int:
+        return int(self._tally[BACKTRACKS])
+
+    @property
+    def n_tours(self) -> int:
+        return int(self._tally[N_TOURS])
+
+    def run(self, budget: Budget, max_steps: int = UNLIMITED) -> int:
+        """Go on to the next tour or to the end, but for no more than `max_steps` steps."""
+        last_step, status = self.steps + max_steps, PAUSED
+        while status == PAUSED and self.steps < last_step:
+            budget.check()
+            status = self.advance(last_step - self.steps)
+        return status
+
+    def paths(self, budget: Budget) -> Iterator[Ints]:
+        """All the tours that are still to come."""
+        while self.run(budget) == FOUND:
+            yield self.path()
+
+    def best(self) -> Ints:
+        """The path to show if the search is given up."""
+        return self.path()

@@ -1,0 +1,27 @@
+"""Putting squares into a reason."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from knightgraph.errors import Reason
+from knightgraph.model.compact import nodes_at
+from knightgraph.tours.question import Question
+from knightgraph.tours.tour import Numbers, Obstruction
+
+MOST_NAMES = 8
+
+
+def listed(question: Question, squares: Sequence[int] | Numbers) -> str:
+    """'a1, b2 and c3', or '20 squares (a1, b2, c3, ...)'."""
+    if len(squares) > MOST_NAMES:
+        names = ", ".join(question.name(int(v)) for v in squares[:3])
+        return f"{len(squares):,} squares ({names}, ...)"
+    *others, last = (question.name(int(v)) for v in squares)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def obstruction(
+    question: Question, kind: str, text: str, squares: Sequence[int] | Numbers, **figure: Any
+) -> Obstruction:
+    reason = Reason(kind, text, tuple(nodes_at(question.graph, squares)))
+    return Obstruction(question.graph, reason, **figure)
