@@ -1,10 +1,17 @@
-"""Which tours are asked for."""
+"""Which tours are asked for, and by which method."""
 
 from typing import NamedTuple
 
-from knightgraph.errors import InputError, shown
+import numpy as np
+
+from knightgraph.arguments import one_of, whole_number
+from knightgraph.errors import InputError, either, shown
 from knightgraph.model.compact import CompactGraph, GraphLike, as_compact, name_of, number_of
 from knightgraph.model.squares import Node
+
+METHODS = ("auto", "random", "warnsdorff", "backtrack", "merge", "sat")
+TIE_BREAKS = ("first", "random", "pohl", "roth")
+MOST_TRIES = 10**15
 
 
 class Question(NamedTuple):
@@ -45,3 +52,47 @@ def switch(name: str, value: object) -> bool:
     if value not in (True, False):
         raise InputError(f"{name} must be True or False, not {shown(value)}")
     return bool(value)
+
+
+def in_words(question: Question, directed: bool = False) -> str:
+    """Which tours are listed or counted, to follow the word 'tours'."""
+    if question.closed:
+        return "in both directions" if directed else "each cycle once"
+    if not question.ends:
+        return "in both directions" if directed else "each once, together with its reverse"
+    return between(question)
+
+
+def between(question: Question) -> str:
+    """'from a1 to h8', as far as the ends are given."""
+    ends = {"from": question.start, "to": question.end}
+    return " ".join(f"{word} {question.name(v)}" for word, v in ends.items() if v is not None)
+
+
+class Method(NamedTuple):
+    """How a tour is looked for."""
+
+    name: str = "auto"
+    tie_break: str | None = None
+    tries: int = 1
+    naive: bool = False
+    seed: int = 0
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+
+def choose_method(name: str, tie_break: str | None, tries: int, naive: bool, seed: int) -> Method:
+    """The method that a public function's arguments stand for."""
+    name, naive = one_of("method", name, METHODS), switch("naive", naive)
+    tries, seed = whole_number("tries", tries, 1, MOST_TRIES), whole_number("seed", seed)
+    tie_break = None if tie_break is None else one_of("the tie-break", tie_break, TIE_BREAKS)
+    name = "backtrack" if naive and name == "auto" else name
+    for is_used, option, methods in (
+        (tie_break, "a tie-break", ["warnsdorff"]),
+        (tries > 1, "more than one try", ["random", "warnsdorff"]),
+        (naive, "naive search", ["backtrack"]),
+    ):
+        if is_used and name not in methods:
+            raise InputError(f"{option} needs the method {either(methods)}, not {name}")
+    return Method(name, tie_break or ("roth" if name == "warnsdorff" else None), tries, naive, seed)

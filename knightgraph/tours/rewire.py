@@ -168,7 +168,7 @@ def rewire(
             _survey_borders(circuit, walk)
             next_survey = tally[WORK] + 2 * len(circuit.indices)
         _wander(walk, trails)
-        budget.check()
+        budget.progress("joining cycles", n_cycles - int(tally[N_CYCLES]), n_cycles - 1)
     return int(tally[N_CYCLES])
 
 

@@ -48,7 +48,7 @@ class Search(ABC):
         """Go on to the next tour or to the end, but for no more than `max_steps` steps."""
         last_step, status = self.steps + max_steps, PAUSED
         while status == PAUSED and self.steps < last_step:
-            budget.check()
+            budget.progress("searching: steps", self.steps)
             status = self.advance(last_step - self.steps)
         return status
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from knightgraph.errors import Reason
+from knightgraph.errors import Impossible, Reason
 from knightgraph.model.compact import nodes_at
-from knightgraph.tours.question import Question
+from knightgraph.tours.question import Question, between
 from knightgraph.tours.tour import Numbers, Obstruction
 
 MOST_NAMES = 8
@@ -25,3 +25,14 @@ def obstruction(
 ) -> Obstruction:
     reason = Reason(kind, text, tuple(nodes_at(question.graph, squares)))
     return Obstruction(question.graph, reason, **figure)
+
+
+def refuted(found: Obstruction) -> Impossible:
+    return Impossible(found.reason, found)
+
+
+def exhausted(question: Question, prover: str, effort: str = "") -> Impossible:
+    """The last resort: a proof by trying everything, which has no squares to point to."""
+    wanted = f"{question.noun} {between(question)}".strip()
+    text = f"{prover} ruled out every way to make a {wanted}{effort}"
+    return refuted(obstruction(question, "exhausted", text, []))

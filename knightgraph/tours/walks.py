@@ -17,7 +17,7 @@ from knightgraph.model.compact import (
     neighbors,
 )
 from knightgraph.tours.arrays import NONE, SLICE, Ints, Mask, find_arc, make_dice, roll
-from knightgraph.tours.question import Question
+from knightgraph.tours.question import TIE_BREAKS, Question
 from knightgraph.tours.search import (
     BACKTRACKS,
     EXHAUSTED,
@@ -30,7 +30,7 @@ from knightgraph.tours.search import (
     Search,
 )
 
-RULES = ("first", "random", "pohl", "roth", "blind")  # The tie-breaks, and the random walk.
+RULES = (*TIE_BREAKS, "blind")  # Warnsdorff's rule with each tie-break, and the random walk.
 FIRST, RANDOM, POHL, ROTH, BLIND = range(5)
 TRIES_LEFT, LONGEST = range(2)
 
