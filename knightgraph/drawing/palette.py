@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from knightgraph.drawing.style import Style
 
-INK = "#1f2430"
+INK = "#222222"
 PAPER = "#ffffff"
-MUTED = "#667080"
+MUTED = "#686868"
 
 
 class Palette(NamedTuple):

@@ -51,7 +51,7 @@ def draw_scenes(
     for i, scene in enumerate(scenes):
         budget.check()
         x, y = center = origin + centers[i]
-        Painter(canvas, scene, center - bounds[i].mean(axis=0)).paint()
+        Painter(canvas, scene, (center - bounds[i].mean(axis=0)).round(6)).paint()
         _write(canvas, x, y - heights[rows[i]] / 2, captions[i], letter)
     _write(
         canvas, origin[0] + width / 2, origin[1] - height + _band(footer, letter), footer, letter

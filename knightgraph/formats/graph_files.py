@@ -21,7 +21,7 @@ MAX_GRAPH6_NODES = 5_000
 MAX_UNMENTIONED = 100_000
 """The most nodes that an HCP file may declare beyond those that its edges could touch."""
 _NUMBER = r"[-+]?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?"
-_HEADERS = ({"source", "target"}, {"from", "to"}, {"node1", "node2"})
+HEADERS = ({"source", "target"}, {"from", "to"}, {"node1", "node2"})
 
 
 def read_graph(path: Path) -> Graph:
@@ -78,6 +78,8 @@ def _read_hcp(path: Path) -> Graph:
     rows = _hcp_rows(lines, n_nodes, path)
     if n_nodes > MAX_UNMENTIONED + sum(len(row) for _, row in rows):
         raise InputError(f"{path}: DIMENSION is {n_nodes:,}, far more than its edges mention")
+    if not is_adjacency and (odd := [n for n, row in rows if (len(row) - row.count(-1)) % 2]):
+        raise InputError(f"{path}, line {odd[0]}: an edge is two node numbers")
     graph: Graph = nx.empty_graph(map(str, range(1, n_nodes + 1)))
     pending: list[int] = []
     for _, row in rows:
@@ -89,8 +91,6 @@ def _read_hcp(path: Path) -> Graph:
                 pending = []
     if pending:
         raise InputError(f"{path}, line {rows[-1][0]}: the edges stop in the middle of an entry")
-    if not is_adjacency and (odd := [n for n, row in rows if (len(row) - row.count(-1)) % 2]):
-        raise InputError(f"{path}, line {odd[0]}: an edge is two node numbers")
     return graph
 
 
@@ -134,20 +134,25 @@ def _hcp_rows(
 
 
 def _read_edges(path: Path) -> Graph:
-    """Two names on a line are an edge, and one is a square. A weight after them is ignored."""
+    """Two names on a line are an edge, and one is a square. A column of weights is ignored."""
     graph: Graph = nx.Graph()
+    n_columns, has_header = 0, False
     for number, line in _lines(path):
         where = f"{path}, line {number}"
-        names = (
-            [] if line.startswith("%") or line.rstrip(",;").endswith(":") else _names(line, where)
-        )
-        if not graph and {name.lower() for name in names[:2]} in _HEADERS:
+        if line.startswith("%") or line.rstrip(",;").endswith(":"):
             continue
-        if len(names) > 3 or (len(names) == 3 and not re.fullmatch(_NUMBER, names[2])):
-            raise InputError(
-                f"{where}: expected the two ends of an edge, not {shown(line)}: "
-                "quote a name with spaces, and start a comment with #"
-            )
+        names = _names(line, where)
+        if not (graph or has_header) and {name.lower() for name in names[:2]} in HEADERS:
+            has_header = True
+            continue
+        if len(names) > 1:
+            n_columns = n_columns or len(names)
+            is_edge = len(names) == 2 or (len(names) == 3 and re.fullmatch(_NUMBER, names[2]))
+            if not is_edge or len(names) != n_columns:
+                raise InputError(
+                    f"{where}: {shown(line)} is not two names, with a weight on every line or on "
+                    "none: quote a name with spaces, and start a comment with #"
+                )
         nx.add_path(graph, names[:2])
     return graph
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from knightgraph.drawing.style import Style
 from knightgraph.errors import InputError
-from knightgraph.formats.graph_files import MAX_GRAPH6_NODES
+from knightgraph.formats.graph_files import HEADERS, MAX_GRAPH6_NODES
 from knightgraph.formats.grids import format_grid
 from knightgraph.formats.saving import PICTURES, Writer
 from knightgraph.model.compact import CompactGraph, degrees, edge_array, name_of
@@ -45,6 +45,8 @@ def _write_hcp(graph: CompactGraph, path: Path, style: Style) -> None:
 def _write_edges(graph: CompactGraph, path: Path, style: Style) -> None:
     names = [_quoted(name) for name in _names(graph)]
     with path.open("w", encoding="utf-8") as file:
+        if {name.lower() for name in names} & set().union(*HEADERS):
+            file.write("source target\n")  # Or else the first edge might be taken for this.
         file.writelines(f"{names[u]} {names[v]}\n" for u, v in edge_array(graph))
         file.writelines(f"{names[lone]}\n" for lone in np.flatnonzero(degrees(graph) == 0))
 

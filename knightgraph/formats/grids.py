@@ -55,7 +55,7 @@ def split_blocks(text: str, source: str) -> list[list[Row]]:
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
         bare = line.strip()
         is_blank = not _SEPARATOR.sub("", bare).strip() and bare != ";"
-        if is_blank or (bare.rstrip(",;").endswith(":") and not bare.startswith(";")):
+        if is_blank or (bare.rstrip(',;"').endswith(":") and not bare.startswith(";")):
             blocks.append([])
         elif not bare.startswith(";"):
             indentation = line[: len(line) - len(line.lstrip())]
@@ -78,6 +78,7 @@ def format_grid(board: Board, pieces: Mapping[Square, str] | None = None) -> Ite
 
 def _cells(line: str, where: str) -> str:
     parts = _SEPARATOR.split("".join(line.split()).strip("|").rstrip(",;"))
+    parts = [part.strip('"') for part in parts]
     if not all(parts):
         raise InputError(f"{where}: a cell is empty: {_HOLE_ADVICE}")
     return "".join(parts).replace("…", "...")  # Word processors join three dots.

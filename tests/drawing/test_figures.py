@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+import knightgraph as kg
+
+AWKWARD = "</script><b>$x^$"
+
+
+def texts(ax):
+    return {text.get_position(): text.get_text() for text in ax.texts}
+
+
+def test_degrees_are_written_where_layout_puts_the_squares():
+    graph = kg.move_graph(8)
+    written, at = texts(kg.draw(graph, labels="degree")), kg.layout(graph)
+    assert {node: int(written[at[node]]) for node in graph} == dict(graph.degree)
+
+
+def test_a_figure_follows_the_graph_as_it_is_now():
+    graph = kg.move_graph(3)
+    graph.remove_edge((0, 0), (1, 2))
+    assert texts(kg.draw(graph, labels="degree"))[0, 2] == "1"
+    with pytest.raises(kg.InputError, match="untangled"):
+        kg.draw(nx.convert_node_labels_to_integers(graph), "board")
+
+
+def test_names_and_titles_stay_text():
+    ax = Figure().subplots()
+    assert kg.draw(nx.path_graph([AWKWARD, "b"]), ax=ax, title="$y_$") is ax
+    ax.figure.savefig("names.png")
+    assert AWKWARD in texts(ax).values()
+
+
+@pytest.mark.parametrize(
+    ("name", "magic"), [("a.png", b"PNG"), ("a.svg", b"xml"), ("a.PDF", b"PDF")]
+)
+def test_a_picture_is_the_same_on_every_run(name, magic):
+    kg.save(kg.move_graph(3), name)
+    first = Path(name).read_bytes()
+    kg.save(kg.move_graph(3), name)
+    assert magic in first[:8]
+    assert Path(name).read_bytes() == first
+
+
+def test_size_dpi_and_monochrome():
+    kg.save(kg.move_graph(4, wrap="torus"), "a.png", size=3, dpi=50, monochrome=True)
+    pixels = np.asarray(Image.open("a.png").convert("RGB"))
+    assert pixels.shape[1] == 150
+    assert np.ptp(pixels, axis=2).max() == 0
+
+
+def test_an_oversized_picture_is_refused():
+    with pytest.raises(kg.InputError, match="pixels"):
+        kg.save(kg.move_graph(3), "a.png", size=100, dpi=2400)
+
+
+def test_a_notebook_gets_a_picture():
+    assert kg.compact_graph(3)._repr_png_().startswith(b"\x89PNG")

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import knightgraph as kg
+from knightgraph.formats.boards import read_source
+from knightgraph.formats.grids import format_grid, parse_grid
+from tests.strategies import boards
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "R#.\n..B",
+        "\ufeffR#.\r\n..B\r\n",
+        "\n\n; a comment\nMy puzzle:\n  R # .\n  . . B  \n\n",
+        "R\t#\t.\n; between rows\n.\t.\tB\n",
+        "R,#,.\n.,.,B\n,,\n",
+        "R;#;.;\n.;.;B;\n;;;\n",
+        "| R | # | . |\n| . | . | B |\n",
+        '"R","#","."\n".",".","B"\n',
+    ],
+)
+def test_the_ways_that_people_type_a_grid(text):
+    Path("grid.txt").write_bytes(text.encode())
+    board = kg.Board((2, 3), frozenset({(0, 1)}))
+    assert read_source("grid.txt") == (board, {(0, 0): "R", (1, 2): "B"}, None)
+
+
+@pytest.mark.parametrize("text", ["a.\n.A\n\n\nA.\n.a", "start:\na.\n.A\ngoal:\nA.\n.a"])
+def test_a_goal_follows_the_start(text):
+    assert parse_grid(text).goal == {(0, 0): "A", (1, 1): "a"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("...\n..\n", "line 2.*write # for a hole"),
+        ("...\n ...\n", "line 2.*indented.*write # for a hole"),
+        ("..\n.*\n", r"line 2.*'\*'"),
+        (".,,.\n.,.\n", "line 1.*empty"),
+        ("..\n\n..\n", "line 3.*blank line"),
+        ("R.\n\n#R\n", "line 3.*same squares and holes"),
+        ("R.\n\n.R\n\nR.", "line 5.*third"),
+        ("; nothing\n", "no grid"),
+        ("##\n##\n", "no squares"),
+        (".X\n..\n", "'X' on b2"),
+    ],
+)
+def test_an_ambiguous_grid_names_its_line(text, message):
+    with pytest.raises(kg.InputError, match=message):
+        kg.read_board(text)
+
+
+def test_other_encodings_are_named():
+    Path("grid.txt").write_text("..\n..\n", encoding="utf-16")
+    with pytest.raises(kg.InputError, match="UTF-8"):
+        kg.read_board("grid.txt")
+
+
+@given(boards(wraps=["none"]))
+def test_a_written_grid_reads_back(board):
+    assert parse_grid("\n".join(format_grid(board))).board == board
+
+
+@given(st.text('..#Rb \t\n\r;:,|"\ufeff…*', max_size=20))
+def test_any_text_is_a_grid_or_is_refused(text):
+    try:
+        grid = parse_grid(text)
+    except kg.InputError as error:
+        assert "\n" not in str(error)
+    else:
+        assert all(square in grid.board for square in grid.start)
