@@ -1,0 +1,1 @@
+"""Games on the square spiral: exclusion colorings and trapped walks."""

@@ -1,0 +1,30 @@
+"""Words of 64 cells, inside kernels."""
+
+from typing import Any
+
+import numpy as np
+
+from knightgraph.kernels import count_bits, lean_inline
+
+Word = Any  # a uint64
+
+NONE = np.uint64(0)
+ONE = np.uint64(1)
+ALL = np.uint64(2**64 - 1)
+
+
+@lean_inline
+def shifted(word: Word, shift: int) -> Word:
+    """Move bits up, or down if the shift is negative, by less than 64 places."""
+    return word << np.uint64(shift) if shift >= 0 else word >> np.uint64(-shift)
+
+
+@lean_inline
+def first_bits(word: Word, n_bits: int) -> Word:
+    """The lowest `n_bits` of the bits that are set, found by bisection."""
+    if count_bits(word) == n_bits:
+        return word
+    width = 0
+    for step in (32, 16, 8, 4, 2, 1):
+        width += step * (count_bits(word & ~(ALL << np.uint64(width + step))) <= n_bits)
+    return word & ~(ALL << np.uint64(width))
