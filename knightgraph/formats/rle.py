@@ -1,0 +1,143 @@
+"""Run-length encoded Life patterns, as Golly reads and writes them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from knightgraph.errors import InputError, shown
+from knightgraph.life.pattern import (
+    MAX_AREA,
+    Cell,
+    Pattern,
+    check_area,
+    check_population,
+    live_cells,
+)
+from knightgraph.life.rules import LIFE, parse_rule
+
+HEADER_START = re.compile(r"x\s*=", re.IGNORECASE)
+_HEADER = re.compile(
+    r"x\s*=\s*(?P<x>-?[0-9]{1,30})[\s,;]*y\s*=\s*(?P<y>-?[0-9]{1,30})[\s,;]*"
+    r"(?:rule\s*=\s*(?P<rule>.*))?",
+    re.IGNORECASE,
+)
+_ITEM = re.compile(r"([0-9]*)(.|$)")
+_MAX_DIGITS = 30
+_WIDTH = 70
+
+Line = tuple[int, str]
+Run = tuple[int, int, int]  # row, first column, length
+
+
+def parse_rle(lines: Iterable[Line]) -> Pattern:
+    """Read numbered lines. The frame is what the items span, or the header's size if larger."""
+    size, rule, body = (0, 0), None, []
+    for number, line in lines:
+        if line.startswith("#r"):
+            rule = _rule(line[2:], number)
+        elif not body and HEADER_START.match(line):
+            size, named = _header(line, number)
+            rule = named or rule
+        elif line and not line.startswith("#"):
+            body.append((number, line))
+            if "!" in line:
+                break
+    if not body and size == (0, 0):
+        raise InputError("there is no pattern: write one such as bo$2bo$3o!")
+    runs, (n_rows, n_cols) = _runs(_items(body))
+    shape = max(n_rows, size[0]), max(n_cols, size[1])
+    if shape[0] * shape[1] > MAX_AREA:
+        shape = n_rows, n_cols
+    rows, firsts, lengths = np.array(runs, np.int64).reshape(-1, 3).T
+    cols = np.arange(lengths.sum()) + (firsts - lengths.cumsum() + lengths).repeat(lengths)
+    return Pattern(shape, np.column_stack([rows.repeat(lengths), cols]), rule=rule)
+
+
+def _header(line: str, number: int) -> tuple[Cell, str | None]:
+    if not (match := _HEADER.fullmatch(line)):
+        raise InputError(
+            f"line {number}: expected a header such as x = 3, y = 3, rule = {LIFE}, "
+            f"on a line of its own, not {shown(line)}"
+        )
+    rule = _rule(match["rule"].rstrip(";"), number) if match["rule"] else None
+    return (int(match["y"]), int(match["x"])), rule
+
+
+def _rule(text: str, number: int) -> str:
+    try:
+        return str(parse_rule(text))
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None
+
+
+def _items(body: list[Line]) -> Iterator[tuple[int, str]]:
+    """Each count and tag before the ``!``. A line may end between the two."""
+    digits = ""
+    for number, line in body:
+        for match in _ITEM.finditer("".join(line.split())):
+            digits, tag = digits + match[1], match[2]
+            if len(digits) > _MAX_DIGITS or (tag and digits and not int(digits)):
+                raise InputError(f"line {number}: {shown(digits)} is not a usable run length")
+            if tag == "!":
+                return
+            if tag:
+                _check_tag(tag, number)
+                yield int(digits or 1), tag
+                digits = ""
+    if digits:
+        raise InputError(f"line {body[-1][0]}: the pattern ends in a count: is it cut short?")
+
+
+def _check_tag(tag: str, number: int) -> None:
+    if tag not in "b.oA$":
+        is_state = "B" <= tag <= "X" or "p" <= tag <= "y"
+        what = "a state of a multistate pattern, which is not supported" if is_state else "not RLE"
+        raise InputError(
+            f"line {number}: {shown(tag)} is {what}: write b for dead, o for alive, $ for a new row"
+        )
+
+
+def _runs(items: Iterable[tuple[int, str]]) -> tuple[list[Run], Cell]:
+    """The runs of live cells, and the frame that reaches the last of them."""
+    runs: list[Run] = []
+    row = col = population = 0
+    n_rows = n_cols = 1
+    for count, tag in items:
+        if tag == "$":
+            row, col = row + count, 0
+            continue
+        if tag in "oA":
+            runs.append((row, col, count))
+            population += count
+            n_rows, n_cols = row + 1, max(n_cols, col + count)
+            check_population(population)
+            check_area((n_rows, n_cols))
+        col += count
+    return runs, (n_rows, n_cols)
+
+
+def format_rle(pattern: Pattern) -> Iterator[str]:
+    """The header, and the items in lines of at most 70 columns."""
+    yield f"x = {pattern.shape[1]}, y = {pattern.shape[0]}, rule = {pattern.rule or LIFE}"
+    line = ""
+    for count, tag in _encoded(pattern):
+        item = f"{count if count > 1 else ''}{tag}" if count else ""
+        if len(line) + len(item) > _WIDTH:
+            yield line
+            line = ""
+        line += item
+    yield line
+
+
+def _encoded(pattern: Pattern) -> Iterator[tuple[int, str]]:
+    cells = live_cells(pattern)
+    starts = np.flatnonzero((np.diff(cells, axis=0, prepend=-2) != (0, 1)).any(axis=1))
+    lengths = np.diff(starts, append=len(cells))
+    at_row = at_col = 0
+    for (row, col), length in zip(cells[starts].tolist(), lengths.tolist(), strict=True):
+        yield row - at_row, "$"
+        yield col - (at_col if row == at_row else 0), "b"
+        yield length, "o"
+        at_row, at_col = row, col + length
+    yield 1, "!"

@@ -1,0 +1,1 @@
+"""Life-like automata on a piece's move graph: running patterns, and searching for them."""

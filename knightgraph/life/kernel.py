@@ -1,0 +1,279 @@
+"""The inner loop of the backtracking search: choose a cell, propagate, back up.
+
+The method is that of David Bell's lifesrc. Every transition of the network keeps a *descriptor*,
+one integer that says what is known of its cell, of the cell's successor, and how many neighbors
+are known to be dead and alive. A table maps the descriptor to what it forces. Setting a cell adds
+a constant to a few descriptors, and backing up subtracts it again.
+
+Cells are numbered in the order in which they are chosen, so when the search is about to choose
+cell i, all earlier cells are known. The rest of the search can then depend only on
+
+- the *frontier*: the earlier cells that share a constraint with cell i or a later one,
+- which of the network's differences the earlier cells have already satisfied, and
+- the *slack*: how much cost the remaining cells may add.
+
+A memo keeps the number of solutions under each such state, so a dead end is explored once and
+equal subtrees are counted once. It compares whole keys, never hashes alone, so proofs stay exact.
+
+Invariant: the trail lists the known cells in the order in which they were set, and the descriptors
+reflect exactly those before its head. All state lives in arrays, so `advance` can stop and resume.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.kernels import lean_inline, lean_kernel
+
+Bytes = NDArray[np.uint8]
+Indices = NDArray[np.uint32]
+Integers = NDArray[np.int64]
+
+# The value of a cell.
+UNKNOWN, OFF, ON = 0, 1, 2
+# What a descriptor forces: three values of two bits each, at these shifts, or a contradiction.
+OF_CELL, OF_SUCCESSOR, OF_NEIGHBORS, CONTRADICTION = 0, 2, 4, 64
+# Why `advance` returned.
+PAUSED, SOLVED, EXHAUSTED = 0, 1, 2
+# The registers of a search.
+TRAIL, HEAD, DEPTH, CURSOR, COST, BOUND, FOUND, STUCK, STEPS, WORK = range(10)
+N_REGISTERS = 10
+# The columns of a choice. FOUND_BEFORE is negative when its count must not enter the memo.
+CELL, TRAIL_BEFORE, CURSOR_BEFORE, FOUND_BEFORE, STEPS_BEFORE, FLIPPED = range(6)
+N_CHOICE_COLUMNS = 6
+# The columns of a memo entry; its key follows them.
+SOLUTIONS, SLACK, KEY = range(3)
+
+MAX_FOUND = 1 << 61  # The caller moves larger counts into a Python integer.
+_WORTH_REMEMBERING = 4  # Subtrees of fewer steps would only push better entries out.
+_HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+
+
+class Wiring(NamedTuple):
+    """The network as arrays. Each `*_start` array cuts those after it into one run per cell."""
+
+    transitions: Indices  # rows of (cell, successor, neighbors...)
+    forced: Bytes  # by descriptor
+    use_start: Indices
+    uses: Indices  # rows of (transition, descriptor's increase if OFF, and if ON)
+    pair_start: Indices
+    pairs: Indices  # rows of (an earlier cell, the bit of the difference that the two can satisfy)
+    frontier_start: Indices
+    frontiers: Indices
+    costs: Integers  # by cell and value
+    first_value: int
+    all_differences: int
+
+
+class State(NamedTuple):
+    """Everything that changes in a search."""
+
+    registers: Integers
+    values: Bytes
+    descriptors: Indices
+    trail: Indices
+    choices: Integers
+    satisfied_before: Integers  # by cell: the differences that earlier cells satisfy
+    cost_before: Integers  # by cell: the cost of the earlier cells
+    keys: Integers  # by depth: the memo key of that choice
+    memo: Integers  # a power of two of entries, or none
+
+
+@lean_kernel
+def advance(wiring: Wiring, state: State, work: int, steps: int, counting: bool) -> int:
+    """Search on until a solution, the end, or that much more work or that many more steps.
+
+    A step is a choice or a reversal of one, with all that it forces. When counting, solutions are
+    only added to the FOUND register.
+    """
+    registers = state.registers
+    last_work, last_step = registers[WORK] + work, registers[STEPS] + steps
+    while True:
+        if not registers[STUCK]:
+            registers[STUCK] = not _propagate(wiring, state)
+        if not registers[STUCK] and not _move_cursor(wiring, state):
+            registers[STUCK] = True
+            if state.satisfied_before[registers[CURSOR]] == wiring.all_differences:
+                registers[FOUND] += 1
+                if not counting:
+                    return SOLVED
+        spent = registers[WORK] >= last_work or registers[STEPS] >= last_step
+        if spent or registers[FOUND] >= MAX_FOUND:
+            return PAUSED
+        registers[STEPS] += 1
+        if registers[STUCK]:
+            if not _back_up(wiring, state):
+                return EXHAUSTED
+        elif _recall(wiring, state, counting):
+            registers[STUCK] = True
+        else:
+            choose(state, registers[CURSOR], wiring.first_value)
+
+
+@lean_kernel
+def choose(state: State, cell: int, value: int) -> None:
+    """Set an unknown cell as a free choice, which backing up will reverse."""
+    registers, depth = state.registers, state.registers[DEPTH]
+    state.choices[depth, CELL] = cell
+    state.choices[depth, TRAIL_BEFORE] = registers[TRAIL]
+    state.choices[depth, CURSOR_BEFORE] = registers[CURSOR]
+    state.choices[depth, FOUND_BEFORE] = registers[FOUND]
+    state.choices[depth, STEPS_BEFORE] = registers[STEPS]
+    state.choices[depth, FLIPPED] = False
+    registers[DEPTH] += 1
+    registers[TRAIL] = _set_if_unknown(state, registers[TRAIL], cell, value)
+
+
+@lean_inline
+def _set_if_unknown(state: State, n_known: int, cell: int, value: int) -> int:
+    """Put a cell on the trail, and return the trail's new length."""
+    state.trail[n_known] = cell  # The trail has a spare slot, which saves a branch here.
+    known = state.values[cell]
+    state.values[cell] = value if known == UNKNOWN else known
+    return n_known + int(known == UNKNOWN)
+
+
+@lean_inline
+def _propagate(wiring: Wiring, state: State) -> bool:
+    """Draw all consequences of the cells on the trail; False on a contradiction."""
+    registers = state.registers
+    head, n_known, cost = registers[HEAD], registers[TRAIL], registers[COST]
+    seen = 0
+    while head < n_known and seen < CONTRADICTION:
+        cell = state.trail[head]
+        value = state.values[cell]
+        head += 1
+        cost += wiring.costs[cell, value]
+        for use in range(wiring.use_start[cell], wiring.use_start[cell + 1]):
+            transition = wiring.uses[use, 0]
+            state.descriptors[transition] += wiring.uses[use, value]
+            forced = wiring.forced[state.descriptors[transition]]
+            if forced:
+                seen |= forced
+                n_known = _force(wiring, state, n_known, transition, forced)
+    registers[WORK] += 1 + head - registers[HEAD]
+    registers[HEAD], registers[TRAIL], registers[COST] = head, n_known, cost
+    return bool(seen < CONTRADICTION and cost <= registers[BOUND])
+
+
+@lean_inline
+def _force(wiring: Wiring, state: State, n_known: int, transition: int, forced: int) -> int:
+    """Set the cells that a transition forces; one set otherwise will contradict in its turn."""
+    for role in range(2):
+        value = forced >> (OF_SUCCESSOR * role) & 3
+        if value:
+            n_known = _set_if_unknown(state, n_known, wiring.transitions[transition, role], value)
+    value = forced >> OF_NEIGHBORS & 3
+    if value:
+        for role in range(2, wiring.transitions.shape[1]):
+            n_known = _set_if_unknown(state, n_known, wiring.transitions[transition, role], value)
+    return n_known
+
+
+@lean_inline
+def _move_cursor(wiring: Wiring, state: State) -> bool:
+    """Move the cursor to the first unknown cell; False if there is none."""
+    cell, values = state.registers[CURSOR], state.values
+    while cell < len(values) and values[cell] != UNKNOWN:
+        satisfied = state.satisfied_before[cell]
+        for pair in range(wiring.pair_start[cell], wiring.pair_start[cell + 1]):
+            satisfied |= wiring.pairs[pair, 1] * (values[wiring.pairs[pair, 0]] != values[cell])
+        state.satisfied_before[cell + 1] = satisfied
+        state.cost_before[cell + 1] = state.cost_before[cell] + wiring.costs[cell, values[cell]]
+        cell += 1
+    state.registers[CURSOR] = cell
+    return bool(cell < len(values))
+
+
+@lean_inline
+def _back_up(wiring: Wiring, state: State) -> bool:
+    """Reverse the latest choice that has not been reversed yet; False if there is none."""
+    registers, choices = state.registers, state.choices
+    while registers[DEPTH] > 0 and choices[registers[DEPTH] - 1, FLIPPED]:
+        registers[DEPTH] -= 1
+        _remember(state, registers[DEPTH])
+    if registers[DEPTH] == 0:
+        return False
+    depth = registers[DEPTH] - 1
+    cell = choices[depth, CELL]
+    opposite = OFF + ON - state.values[cell]
+    _unwind(wiring, state, choices[depth, TRAIL_BEFORE])
+    choices[depth, FLIPPED] = True
+    registers[CURSOR], registers[STUCK] = choices[depth, CURSOR_BEFORE], False
+    registers[TRAIL] = _set_if_unknown(state, registers[TRAIL], cell, opposite)
+    return True
+
+
+@lean_inline
+def _unwind(wiring: Wiring, state: State, n_kept: int) -> None:
+    """Make all but the first cells of the trail unknown again."""
+    registers = state.registers
+    for index in range(n_kept, registers[HEAD]):
+        cell = state.trail[index]
+        value = state.values[cell]
+        registers[COST] -= wiring.costs[cell, value]
+        for use in range(wiring.use_start[cell], wiring.use_start[cell + 1]):
+            state.descriptors[wiring.uses[use, 0]] -= wiring.uses[use, value]
+    for index in range(n_kept, registers[TRAIL]):
+        state.values[state.trail[index]] = UNKNOWN
+    registers[HEAD] = registers[TRAIL] = n_kept
+
+
+@lean_inline
+def _recall(wiring: Wiring, state: State, counting: bool) -> bool:
+    """Whether the memo settles the subtree at the cursor; if so, add its solutions to FOUND."""
+    if len(state.memo) == 0:
+        return False
+    registers = state.registers
+    cell, depth = registers[CURSOR], registers[DEPTH]
+    _pack_key(wiring, state, cell, depth)
+    slot = _slot(state, depth)
+    for word in range(state.keys.shape[1]):
+        if state.memo[slot, KEY + word] != state.keys[depth, word]:
+            return False
+    slack = registers[BOUND] - state.cost_before[cell]
+    if state.memo[slot, SOLUTIONS] == 0:
+        return bool(slack <= state.memo[slot, SLACK])
+    if not counting or slack != state.memo[slot, SLACK]:
+        return False
+    registers[FOUND] += state.memo[slot, SOLUTIONS]
+    return True
+
+
+@lean_inline
+def _remember(state: State, depth: int) -> None:
+    """Enter a choice in the memo, now that both of its values are explored."""
+    registers, choices = state.registers, state.choices
+    small = registers[STEPS] - choices[depth, STEPS_BEFORE] < _WORTH_REMEMBERING
+    if small or len(state.memo) == 0 or choices[depth, FOUND_BEFORE] < 0:
+        return
+    slot = _slot(state, depth)
+    state.memo[slot, SOLUTIONS] = registers[FOUND] - choices[depth, FOUND_BEFORE]
+    state.memo[slot, SLACK] = registers[BOUND] - state.cost_before[choices[depth, CELL]]
+    for word in range(state.keys.shape[1]):
+        state.memo[slot, KEY + word] = state.keys[depth, word]
+
+
+@lean_inline
+def _pack_key(wiring: Wiring, state: State, cell: int, depth: int) -> None:
+    """Write the cell and the satisfied differences in one word, then the frontier, a bit a cell."""
+    state.keys[depth, 0] = state.satisfied_before[cell] << 32 | cell
+    start, stop = np.int64(wiring.frontier_start[cell]), np.int64(wiring.frontier_start[cell + 1])
+    for word in range(1, state.keys.shape[1]):
+        end = min(start + 64, stop)
+        bits = 0
+        for index in range(np.uint64(start), np.uint64(end)):
+            bits = bits << 1 | int(state.values[wiring.frontiers[index]] == ON)
+        state.keys[depth, word] = bits
+        start = end
+
+
+@lean_inline
+def _slot(state: State, depth: int) -> int:
+    """Where the key of this depth belongs in the memo."""
+    mixed = 0
+    for word in range(state.keys.shape[1]):
+        mixed = (mixed ^ state.keys[depth, word]) * _HASH_MULTIPLIER
+        mixed ^= mixed >> 32
+    return mixed & (len(state.memo) - 1)

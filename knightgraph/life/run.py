@@ -1,0 +1,105 @@
+"""Stepping a pattern, and noticing when it repeats."""
+
+import hashlib
+
+import numpy as np
+
+from knightgraph.arguments import whole_number
+from knightgraph.errors import GaveUp, Reason
+from knightgraph.life.automaton import Automaton, automaton_for
+from knightgraph.life.pattern import (
+    Cells,
+    PatternLike,
+    bounds,
+    definite_pattern,
+    live_cells,
+    outline,
+)
+from knightgraph.life.result import LifeResult
+from knightgraph.limits import Budget
+from knightgraph.model.pieces import PieceLike
+
+DEFAULT_GENERATIONS = 100
+MAX_GENERATIONS = 100_000
+_MAX_NEIGHBORS_PER_STEP = 16_000_000
+_BYTES_PER_NEIGHBOR = 40
+
+
+def run_life(
+    pattern: PatternLike,
+    generations: int | None = None,
+    *,
+    rule: str | None = None,
+    piece: PieceLike | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> LifeResult:
+    """Step a pattern on the endless plane, and find its period and shift if it repeats.
+
+    The result holds the pattern and ``generations`` more. By default the run ends at the first
+    repetition, or after 100 steps. ``rule`` and ``piece`` default to the pattern's own, and then
+    to Conway's Life: B3/S23 on the king's graph.
+
+    >>> glider = run_life([".O.", "..O", "OOO"])
+    >>> glider.period, glider.shift
+    (4, (1, 1))
+    """
+    budget = Budget(time_limit, memory_limit)
+    start = definite_pattern(pattern)
+    automaton = automaton_for(start, rule, piece)
+    n_steps = DEFAULT_GENERATIONS if generations is None else generations
+    n_steps = whole_number("generations", n_steps, 0, MAX_GENERATIONS)
+    history: list[Cells] = []
+    repeats = _Repeats(history)
+    for cells in automaton.evolve(live_cells(start)):
+        history.append(cells)
+        repeats.look_at_latest()
+        if len(history) > n_steps or (generations is None and repeats.first is not None):
+            break
+        try:
+            _allow_step(automaton, cells, budget)
+            budget.progress("running", len(history), n_steps)
+        except GaveUp as stop:
+            raise GaveUp(stop.reason, best=_result(automaton, history, repeats.first)) from None
+    return _result(automaton, history, repeats.first)
+
+
+class _Repeats:
+    """Watches a growing history for the first generation that is an earlier one, shifted."""
+
+    def __init__(self, history: list[Cells]) -> None:
+        self.first: tuple[int, int] | None = None
+        self._history = history
+        self._by_digest: dict[bytes, int] = {}
+
+    def look_at_latest(self) -> None:
+        if self.first is None:
+            latest, shape = len(self._history) - 1, outline(self._history[-1])
+            earlier = self._by_digest.setdefault(hashlib.blake2b(shape).digest(), latest)
+            if earlier < latest and outline(self._history[earlier]) == shape:
+                self.first = earlier, latest
+
+
+def _allow_step(automaton: Automaton, cells: Cells, budget: Budget) -> None:
+    n_neighbors = len(cells) * len(automaton.offsets)
+    if n_neighbors > _MAX_NEIGHBORS_PER_STEP:
+        text = f"the pattern has grown to {len(cells):,} cells, too many to step"
+        raise GaveUp(Reason("size-limit", text))
+    budget.reserve(n_neighbors * _BYTES_PER_NEIGHBOR, "the run")
+
+
+def _result(
+    automaton: Automaton, history: list[Cells], repeat: tuple[int, int] | None
+) -> LifeResult:
+    """Frame the history, whose arrays are moved in place since they may fill the memory."""
+    history[0] = history[0].copy()
+    extremes = [end(cells, axis=0) for cells in history if len(cells) for end in (np.min, np.max)]
+    corner, shape = bounds(np.array(extremes))
+    for cells in history:
+        cells -= corner
+    generations = tuple(automaton.frame(cells, shape) for cells in history)
+    if repeat is None:
+        return LifeResult(generations)
+    earlier, later = repeat
+    drow, dcol = (history[later][:1] - history[earlier][:1]).sum(axis=0).tolist()
+    return LifeResult(generations, later - earlier, (drow, dcol), repeats_from=earlier)

@@ -1,0 +1,83 @@
+"""The SAT engine: a job for the solver's process."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from knightgraph.life.clauses import Encoder, Unary, literal
+from knightgraph.life.network import Grid, Network, Report, Task
+from knightgraph.solvers.sat import new_solver, solve
+
+_CONFLICTS_PER_REPORT = 2000
+_COUNTED_PER_REPORT = 500
+# What a unit of effort is, in each of the solver's activities.
+_TRANSITIONS_ENCODED, _CONFLICTS, _PROPAGATIONS, _VALUES_READ = 5000, 40_000, 4_000_000, 5_000_000
+_STARTING_EFFORT = 0.4
+
+
+def starting_effort(network: Network) -> float:
+    """The effort of starting the solver's process and writing the clauses."""
+    return _STARTING_EFFORT + len(network.transitions) / _TRANSITIONS_ENCODED
+
+
+def sat_reports(network: Network, task: Task) -> Iterator[Report]:
+    """Search to the end, reporting each solution and each slice of work."""
+    search = _Search(network, task)
+    n_solutions = 0
+    while (verdict := solve(search.solver, max_conflicts=_CONFLICTS_PER_REPORT)) is not False:
+        solution = search.take_solution() if verdict else None
+        n_solutions += solution is not None
+        if solution is None or not task.counting or n_solutions % _COUNTED_PER_REPORT == 0:
+            yield Report(
+                search.effort(n_solutions), n_solutions, None if task.counting else solution
+            )
+    yield Report(search.effort(n_solutions), n_solutions)
+
+
+class _Search:
+    """A solver that holds a network, less the solutions that have been taken."""
+
+    def __init__(self, network: Network, task: Task) -> None:
+        self.solver: Any = new_solver()
+        self._network, self._task = network, task
+        self._encoder = Encoder(network, self.solver.add_clause)
+        self._encoder.encode()
+        self._free_cells = np.flatnonzero(network.weights)
+        self._cost: Unary | None = None
+        if task.bound is not None:
+            self._limit_cost(task.bound)
+
+    def effort(self, n_solutions: int) -> float:
+        done = self.solver.accum_stats()
+        return float(
+            starting_effort(self._network)
+            + done["conflicts"] / _CONFLICTS
+            + done["propagations"] / _PROPAGATIONS
+            + n_solutions * self.solver.nof_vars() / _VALUES_READ
+        )
+
+    def take_solution(self) -> Grid:
+        """Read the solver's model, and rule it out, with all that are no better if improving."""
+        alive = np.zeros(self._network.n_cells, np.bool_)
+        model = self.solver.get_model()[: len(alive)]  # It omits last cells that no clause names.
+        alive[: len(model)] = np.array(model) > 0
+        solution: Grid = alive[self._network.first]
+        if self._task.improving:
+            self._limit_cost(self._network.cost(solution, self._task.costly) - 1)
+        else:
+            cells = self._free_cells.tolist()
+            self._encoder.add(*(-literal(cell) if alive[cell] else literal(cell) for cell in cells))
+        return solution
+
+    def _limit_cost(self, bound: int) -> None:
+        """Bounds only ever fall, so the sum that is built for the first one serves them all."""
+        if bound < 0:
+            self._encoder.add()
+            return
+        if self._cost is None:
+            sign = 1 if self._task.costly else -1
+            cells = self._free_cells.repeat(self._network.weights[self._free_cells]).tolist()
+            self._cost = self._encoder.add_up([sign * literal(cell) for cell in cells], bound + 1)
+        if bound < len(self._cost):
+            self._encoder.add(-self._cost[bound])

@@ -1,0 +1,150 @@
+"""Both engines against brute force."""
+
+from itertools import product
+
+import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
+
+import knightgraph as kg
+from knightgraph.life import backtrack, engines
+from knightgraph.life.orders import ORDERS
+from tests.life import oracle
+from tests.life.oracle import World, worlds
+
+
+@pytest.fixture
+def sat_in_this_process(monkeypatch):
+    """Spare each small example the start of a child."""
+    monkeypatch.setattr(engines, "run_job", lambda job, *arguments, budget: job(*arguments))
+
+
+@st.composite
+def questions(draw):
+    n_rows, n_cols = draw(st.sampled_from([(1, 5), (2, 4), (3, 3), (3, 3), (4, 2), (3, 4), (4, 4)]))
+    free = draw(st.permutations(range(n_rows * n_cols)))[: draw(st.sampled_from([10, 10, 7]))]
+    marks = ["?" if i in free else draw(st.sampled_from("...O")) for i in range(n_rows * n_cols)]
+    box = ["".join(marks[i : i + n_cols]) for i in range(0, len(marks), n_cols)]
+    symmetries = list(oracle.MOTIONS)[: None if n_rows == n_cols else 5]
+    return (
+        box,
+        draw(st.sampled_from([1, 1, 2, 2, 3, 4, 6])),
+        draw(st.just((0, 0)) | st.tuples(st.integers(-2, 2), st.integers(-2, 2))),
+        draw(st.just("none") | st.sampled_from(symmetries)),
+    )
+
+
+def check_all_modes(search, expected, cells_of, order):
+    for engine in ({"method": "backtrack", "order": order}, {"method": "sat"}):
+        listed = [cells_of(result) for result in search(all=True, **engine)]
+        assert len(listed) == len(expected) == search(count=True, **engine)
+        assert set(listed) == expected
+        if not expected:
+            with pytest.raises(kg.Impossible):
+                search(**engine)
+            continue
+        for goal, best in (("fewest", min), ("most", max)):
+            size = best(map(len, expected))
+            assert len(cells_of(search(**{goal: True}, **engine))) == size
+            n_best = sum(len(cells) == size for cells in expected)
+            assert search(count=True, **{goal: True}, **engine) == n_best
+
+
+SEEDS = World(frozenset({2}), frozenset())
+
+
+@given(worlds, questions(), st.sampled_from(ORDERS))
+@example(World(), (["????"] * 3, 4, (1, 1), "none"), "auto")
+@example(SEEDS, (["????"] * 3, 1, (-1, 0), "left-right"), "center")
+@example(SEEDS, (["????"] * 3, 2, (2, 0), "none"), "rows")
+@example(SEEDS, (["???"] * 3, 2, (0, 0), "half-turn"), "diagonals")
+def test_periodic_patterns(sat_in_this_process, world, question, order):
+    box, period, shift, symmetry = question
+
+    def search(**options):
+        options |= world.options
+        return kg.find_life(box, period=period, shift=shift, symmetry=symmetry, **options)
+
+    expected = oracle.periodic_patterns(world, *question)
+    check_all_modes(search, expected, lambda result: result.generations[0].cells, order)
+
+
+@pytest.mark.parametrize("symmetry", oracle.MOTIONS)
+def test_each_symmetry_picks_its_own_still_lifes(symmetry):
+    every = {result.generations[0].cells for result in kg.find_life(5, all=True)}
+    images = oracle.MOTIONS[symmetry]
+    expected = {p for p in every if all(p.issuperset(images(*cell, 4, 4)) for cell in p)}
+    found = kg.find_life(5, all=True, symmetry=symmetry)
+    assert {result.generations[0].cells for result in found} == expected != set()
+
+
+@settings(max_examples=25)
+@given(
+    worlds,
+    st.sampled_from([["O"], ["."], ["OOO"], ["O.", ".O"], ["O.O", ".O.", "OO."], ["O.O", "OOO"]]),
+    st.integers(1, 3),
+    st.booleans(),
+    st.sampled_from(ORDERS),
+)
+def test_parents(sat_in_this_process, world, rows, n_steps, orphan, order):
+    margin = int(len(rows[0]) == 1)
+    if orphan:
+        assume(margin and world.piece in ("king", "wazir", "ferz"))
+        n_steps = 1
+
+    def search(**options):
+        options |= world.options
+        return kg.life_parent(rows, generations=n_steps, margin=margin, orphan=orphan, **options)
+
+    def cells_of(result):
+        return oracle.shifted(result.generations[0].cells, -result.margin, -result.margin)
+
+    check_all_modes(search, oracle.parents(world, rows, n_steps, margin, orphan), cells_of, order)
+
+
+@settings(max_examples=20)
+@given(worlds, st.sampled_from([("4x7", 1), ("3x7", 2), ("3x5", 4)]), st.sampled_from(ORDERS))
+def test_the_memo_changes_no_answer(world, question, order):
+    def answers():
+        options = {"period": question[1], "method": "backtrack", "order": order, **world.options}
+        wishes = ({}, {"fewest": True}, {"most": True})
+        return [kg.find_life(question[0], count=True, **wish, **options) for wish in wishes]
+
+    assume(len(world.survivals) < 4)
+    remembered = answers()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engines, "_MAX_MEMO_BYTES", 0)
+        assert answers() == remembered
+
+
+def test_counts_do_not_overflow():
+    assert kg.find_life("1x64", rule="B/S012", count=True, method="backtrack") == 2**64 - 1
+
+
+def test_two_generations_back_count_every_cell_in_the_light_cone():
+    counts = [kg.life_parent([cell], generations=2, orphan=True, count=True) for cell in "O."]
+    assert sum(counts) == 2**25
+
+
+def test_auto_lists_each_pattern_once_when_both_engines_find_it(sat_in_this_process, monkeypatch):
+    monkeypatch.setattr(backtrack, "_WORK_PER_EFFORT", 5000)
+    results = list(kg.find_life(5, all=True))
+    assert {result.method for result in results} == {"backtrack", "sat"}
+    assert len({result.generations for result in results}) == len(results) == 416
+    assert results == list(kg.find_life(5, all=True))
+
+
+def test_distinct_drops_translations_phases_and_mirror_images():
+    def orbit(cells):
+        phases = World().run(cells, 1)
+        return frozenset(
+            oracle.normalized({(c * i, r * j) if swap else (r * i, c * j) for r, c in phase})
+            for phase, i, j, swap in product(phases, (1, -1), (1, -1), (False, True))
+        )
+
+    every, distinct = (
+        [orbit(r.generations[0].cells) for r in kg.find_life(5, period=2, all=True, distinct=flag)]
+        for flag in (False, True)
+    )
+    assert set(every) == set(distinct)
+    assert len(set(every)) == len(distinct) == kg.find_life(5, period=2, count=True, distinct=True)
