@@ -1,6 +1,6 @@
 """Puzzles, and what can be found out about them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, overload
 
@@ -104,3 +104,17 @@ class Obstacle(Result):
 
     puzzle: Puzzle
     reason: Reason
+
+
+def runs_of(moves: Iterable[Move]) -> list[list[Node]]:
+    """The squares that a piece stands on in each run of its moves.
+
+    >>> runs_of([("a1", "b3"), ("b3", "c1"), ("a3", "b1")])
+    [['a1', 'b3', 'c1'], ['a3', 'b1']]
+    """
+    runs: list[list[Node]] = []
+    for origin, target in moves:
+        if not runs or runs[-1][-1] != origin:
+            runs.append([origin])
+        runs[-1].append(target)
+    return runs

@@ -1,0 +1,112 @@
+"""Lower bounds on the cost of reaching a position, from matching pieces to its squares.
+
+A piece needs at least as many moves as its distance on the empty board, whatever blocks it, and at
+least one run unless it is there already. Where sides alternate, each kind must also wait for its
+turns. A step changes each of these bounds by at most one.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from knightgraph.exchange.matching import TIE_BITS, Matching, rate_steps
+from knightgraph.exchange.moves import Steps
+from knightgraph.exchange.problem import Ints, Problem
+from knightgraph.exchange.scheduling import Timetable, tight_moves
+from knightgraph.exchange.space import Space
+from knightgraph.model.compact import adjacency_matrix, edge_array
+
+_UNREACHABLE = 1 << 20
+_TIE_SCALE = 64
+_WORK_IN_A_SLICE = 1 << 26
+
+
+class Bound:
+    """Rates steps by what is left to do: to reach the goal or, ``backward``, the start.
+
+    A rating shifted right by `TIE_BITS` is a lower bound. The bits below break ties. They weigh
+    each move still to be made by how remote its piece is from the targets, and its target from
+    where the pieces began, so the rearmost pieces leave and the deepest squares are filled before
+    the other side can shut them in.
+    """
+
+    def __init__(self, space: Space, *, backward: bool = False) -> None:
+        problem = space.problem
+        self._space = space
+        self._way = (-1 if backward else 1) if problem.alternate else 0
+        ends = (problem.goal, problem.start) if backward else (problem.start, problem.goal)
+        self._cost = _costs(space, *ends)
+        sizes = np.diff(problem.first_piece)
+        holder, price, distance, came_from, marked, homeless = np.zeros(
+            (6, problem.n_pieces), np.int64
+        )
+        self._matching = Matching(
+            *(self._cost, problem.first_piece, problem.kind_of_piece),
+            *(holder, price, distance, came_from, marked, homeless),
+            goal_of_square=np.zeros(problem.n_squares, np.int64),
+            total=np.zeros(len(sizes), np.int64),
+        )
+        self.slice_size = max(1, _WORK_IN_A_SLICE // int((sizes**3).sum()))
+
+    def rate(self, keys: Ints, steps: Steps, too_bad: int) -> Ints:
+        """The rating after each of the steps from these states, exact if below ``too_bad``."""
+        ratings, positions = np.empty(len(steps.keys), np.int64), self._space.positions(keys)
+        rate_steps(self._matching, positions, steps, self._way, too_bad, ratings)
+        return ratings
+
+    def of_each_kind(self, position: Ints) -> list[int]:
+        """The fewest steps that each kind needs from a position."""
+        from scipy.optimize import linear_sum_assignment
+
+        needs = []
+        for begin, end in pairwise(self._space.problem.first_piece):
+            costs = self._cost[position[begin:end], begin:end] >> TIE_BITS
+            needs.append(int(costs[linear_sum_assignment(costs)].sum()))
+        return needs
+
+
+def timetable(problem: Problem, forward: Bound, backward: Bound, n_moves: int) -> Timetable:
+    """The moves that a solution can make if it meets the bound for plain moves."""
+    tight, longest = [], 1
+    for kind, (begin, end) in enumerate(pairwise(problem.first_piece)):
+        edges = edge_array(problem.graphs[problem.graph_of_kind[kind]]).astype(np.int64)
+        to_start, to_goal = (bound._cost[:, begin:end] >> TIE_BITS for bound in (backward, forward))
+        both_ways = np.concatenate([edges, edges[:, ::-1]])
+        moves, length = tight_moves(both_ways, to_start, to_goal, problem.start[begin:end])
+        tight += [(kind, origin, target) for origin, target in moves.tolist()]
+        longest = max(longest, length)
+    start, goal = (
+        set(zip(problem.kind_of_piece.tolist(), squares.tolist(), strict=True))
+        for squares in (problem.start, problem.goal)
+    )
+    return Timetable(start, goal, tight, n_moves, longest)
+
+
+def _costs(space: Space, sources: Ints, targets: Ints) -> Ints:
+    """What it costs to get from each square to each piece's target."""
+    problem = space.problem
+    space.budget.reserve(40 * problem.n_squares * problem.n_pieces, "the table of distances")
+    costs = np.empty((problem.n_squares, problem.n_pieces), np.int64)
+    most_tie = (1 << TIE_BITS) // problem.n_pieces - 1
+    for kind, (begin, end) in enumerate(pairwise(problem.first_piece)):
+        moves = _distances(space, kind, targets[begin:end])
+        finite = np.where(moves < _UNREACHABLE, moves, 0)
+        remoteness = finite[sources[begin:end]].mean(axis=0)
+        weight = finite.mean(axis=1, keepdims=True) + remoteness - remoteness.min()
+        tie = np.minimum(_TIE_SCALE * finite * weight, most_tie).astype(np.int64)
+        steps = np.where(moves < _UNREACHABLE, moves > 0, moves) if problem.runs else moves
+        costs[:, begin:end] = (steps << TIE_BITS) + tie
+    return costs
+
+
+def _distances(space: Space, kind: int, targets: Ints) -> Ints:
+    """A row for each square, with its distance from each target on the empty board."""
+    from scipy.sparse.csgraph import dijkstra
+
+    problem = space.problem
+    matrix = adjacency_matrix(problem.graphs[problem.graph_of_kind[kind]]).astype(np.float64)
+    distances = np.empty((problem.n_squares, len(targets)), np.int64)
+    for column, target in enumerate(targets.tolist()):
+        space.budget.check()
+        distances[:, column] = np.minimum(dijkstra(matrix, indices=target), _UNREACHABLE)
+    return distances

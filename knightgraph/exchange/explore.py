@@ -1,0 +1,144 @@
+"""Everything that can be reached from a start: its graph, its farthest positions, and hints."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import networkx as nx
+
+from knightgraph.errors import GaveUp, Impossible, Reason
+from knightgraph.exchange.obstacles import attack_in
+from knightgraph.exchange.problem import Graphs, Problem, as_puzzle, pose
+from knightgraph.exchange.replay import kind_at, verified
+from knightgraph.exchange.results import Farthest, Kind, Obstacle, Position, Puzzle
+from knightgraph.exchange.space import Space
+from knightgraph.exchange.table import StateTable
+from knightgraph.exchange.waves import Wave
+from knightgraph.limits import Budget
+from knightgraph.model.squares import Graph
+
+MAX_STATES = 1_000_000
+MAX_GOALS = 1_000
+_BYTES_PER_EDGE = 500
+_BYTES_PER_PIECE = 120
+
+
+def state_graph(
+    graph: Graphs | Puzzle,
+    start: Position | None = None,
+    *,
+    metric: str | None = None,
+    alternate: Kind | None = None,
+    no_attack: bool | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> Graph:
+    """The positions that can be reached from the start, joined where one move (or run) apart.
+
+    The arguments are those of `solve_exchange`. A node is ``frozenset(position.items())``, the
+    start comes first, and each has the attribute ``distance`` from it. With ``alternate`` the graph
+    is directed and a node is a pair: that set, and the kind to move. The states are found by
+    breadth-first search, which gives up past a million.
+
+    >>> import knightgraph as kg
+    >>> states = kg.state_graph(kg.read_puzzle("guarini"))
+    >>> len(states), states.number_of_edges()
+    (280, 640)
+    """
+    budget = Budget(time_limit, memory_limit)
+    puzzle = as_puzzle(graph, start, metric=metric, alternate=alternate, no_attack=no_attack)
+    states = small_state_graph(puzzle, MAX_STATES, budget)
+    if states is None:
+        text = f"more than {MAX_STATES:,} positions can be reached, too many for a networkx graph"
+        raise GaveUp(Reason("size-limit", text))
+    return states
+
+
+def farthest_goals(
+    graph: Graphs | Puzzle,
+    start: Position | None = None,
+    *,
+    metric: str | None = None,
+    alternate: Kind | None = None,
+    no_attack: bool | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> Farthest:
+    """The hardest goals from a start, and how many positions lie at each distance.
+
+    The arguments are those of `solve_exchange`. Breadth-first search visits every position that
+    can be reached, so they must all fit in memory.
+
+    >>> import knightgraph as kg
+    >>> hardest = kg.farthest_goals(kg.read_puzzle("ten-square"))
+    >>> hardest.solution.cost, len(hardest.goals), sum(hardest.counts)
+    (47, 1, 1260)
+    """
+    budget = Budget(time_limit, memory_limit)
+    puzzle = as_puzzle(graph, start, metric=metric, alternate=alternate, no_attack=no_attack)
+    wave = _wave_from_start(puzzle, budget)
+    space, problem = wave.space, wave.space.problem
+    try:
+        _flood(wave)
+    except GaveUp as stop:
+        text = f"{stop.reason}, after {len(wave.table):,} positions"
+        raise GaveUp(Reason(stop.reason.kind, text)) from None
+    layers = list(wave.first_visits())
+    distance = max(depth for depth, rows in enumerate(layers) if rows)
+    rows = list(layers[distance][:MAX_GOALS])
+    goals = tuple(map(problem.position, space.positions(wave.table.keys[rows])))
+    moves = space.moves_along(wave.way_back(rows[0], distance)[::-1])
+    hardest = replace(problem, puzzle=replace(problem.puzzle, goal=goals[0]))
+    counts = tuple(len(rows) for rows in layers[: distance + 1])
+    return Farthest(counts, goals, verified(hardest, moves, distance))
+
+
+def small_state_graph(puzzle: Puzzle, most: int, budget: Budget) -> Graph | None:
+    """`state_graph`, or None if it would have more than ``most`` nodes."""
+    wave = _wave_from_start(puzzle, budget)
+    if not _flood(wave, most):
+        return None
+    space, keys = wave.space, wave.table.keys
+    states: Graph = nx.DiGraph() if space.problem.alternate else nx.Graph()
+    nodes = list(_state_nodes(wave))
+    for distance, layer in enumerate(wave.layers):
+        states.add_nodes_from(nodes[layer.start : layer.stop], distance=distance)
+    for part, steps in space.steps(keys):
+        budget.reserve(_BYTES_PER_EDGE * len(steps.keys), "the state graph")
+        tails, heads = (steps.parent + part.start).tolist(), wave.table.find(steps.keys).tolist()
+        states.add_edges_from((nodes[u], nodes[v]) for u, v in zip(tails, heads, strict=True))
+    return states
+
+
+def state_node(problem: Problem, position: Position, n_moves: int) -> Any:
+    """The node of the state graph for a position that is reached after so many moves."""
+    pieces = frozenset(position.items())
+    return (pieces, problem.kinds[n_moves % len(problem.kinds)]) if problem.alternate else pieces
+
+
+def _wave_from_start(puzzle: Puzzle, budget: Budget) -> Wave:
+    problem = pose(replace(puzzle, goal=None), needs_goal=False)
+    for reason in attack_in(problem, kind_at(problem, problem.start), "start"):
+        raise Impossible(reason, Obstacle(problem.puzzle, reason))
+    space = Space(problem, budget)
+    return Wave(space, StateTable(space.n_words, budget))
+
+
+def _flood(wave: Wave, most: int | None = None) -> bool:
+    """Spread to the end, unless there turn out to be more than ``most`` states."""
+    while wave.frontier:
+        for _ in wave.spread():
+            wave.space.budget.progress(f"distance {wave.depth:,}: {len(wave.table):,} positions")
+            if most is not None and len(wave.table) > most:
+                return False
+    return True
+
+
+def _state_nodes(wave: Wave) -> Iterator[Any]:
+    space, problem = wave.space, wave.space.problem
+    for begin in range(0, len(wave.table), 256):
+        keys = wave.table.keys[begin : begin + 256]
+        space.budget.check()
+        space.budget.reserve(_BYTES_PER_PIECE * problem.n_pieces * len(keys), "the state graph")
+        for squares, turn in zip(space.positions(keys), space.turns(keys).tolist(), strict=True):
+            yield state_node(problem, problem.position(squares), turn)

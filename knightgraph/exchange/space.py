@@ -1,0 +1,164 @@
+"""The states of a puzzle in packed form, and the steps between them."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from knightgraph.exchange.moves import EMPTY, Packing, Rules, Scratch, Steps, expand
+from knightgraph.exchange.problem import Ints, Problem, Route
+from knightgraph.limits import Budget
+
+_WORK_IN_A_SLICE = 1 << 17  # in words of steps: few enough to stay in cache
+
+
+class Space:
+    """Packs positions, which are rows of squares in the order of the pieces, and expands them."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        n_squares, n_pieces = problem.n_squares, problem.n_pieces
+        self._packing = min(_packing(problem, True), _packing(problem, False), key=_n_words)
+        self.n_words = _n_words(self._packing)
+        self._rules = _rules(problem)
+        self._from_vacancies = (
+            self._packing.by_square
+            and len(problem.graphs) == 1
+            and n_squares < 2 * n_pieces
+            and not (problem.runs or problem.alternate or problem.no_attack)
+        )
+        degree = max(1, int(np.diff(self._rules.first_edge).max()))
+        n_vacant = n_squares - n_pieces
+        most_steps = n_pieces * n_vacant
+        if not problem.runs:
+            n_movers = n_vacant if self._from_vacancies else n_pieces
+            most_steps = min(most_steps, n_movers * degree)
+        step_work = self.n_words + (n_pieces * degree // 64 if problem.no_attack else 0)
+        self.slice_size = max(1, _WORK_IN_A_SLICE // max(1, most_steps * step_work))
+        capacity = self.slice_size * most_steps
+        budget.reserve(8 * capacity * (self.n_words + 4), "listing the moves")
+        self._steps = Steps(
+            np.empty((capacity, self.n_words), np.int64), *np.empty((4, capacity), np.int64)
+        )
+        self._scratch = Scratch(np.full(n_squares, EMPTY), *np.zeros((3, n_squares + 1), np.int64))
+
+    @cached_property
+    def n_positions(self) -> int:
+        """How many ways there are to place the pieces, reachable or not."""
+        firsts = self.problem.first_piece.tolist()
+        n_squares = self.problem.n_squares
+        return math.prod(math.comb(n_squares - a, b - a) for a, b in pairwise(firsts))
+
+    def pack(self, position: Ints, *, any_turn: bool = False) -> Ints:
+        """The state in which the first kind is to move, or the states with each kind to move."""
+        packing, problem = self._packing, self.problem
+        n_states = len(problem.kinds) if any_turn and problem.alternate else 1
+        fields = np.zeros((n_states, len(packing.word)), np.int64)
+        if packing.by_square:
+            fields[:, position] = problem.kind_of_piece + 1
+        else:
+            fields[:, :-1] = position
+        fields[:, -1] = np.arange(n_states)
+        keys = np.zeros((n_states, self.n_words), np.int64)
+        np.bitwise_or.at(keys, (slice(None), packing.word), fields << packing.shift)
+        return keys
+
+    def positions(self, keys: Ints) -> Ints:
+        packing = self._packing
+        fields = (keys[:, packing.word[:-1]] >> packing.shift[:-1]) & packing.mask
+        if packing.by_square:
+            n_vacant = self.problem.n_squares - self.problem.n_pieces
+            fields = np.argsort(fields.astype(np.int16), axis=1, kind="stable")[:, n_vacant:]
+        return np.ascontiguousarray(fields, np.int64)
+
+    def turns(self, keys: Ints) -> Ints:
+        packing = self._packing
+        turns: Ints = (keys[:, packing.word[-1]] >> packing.shift[-1]) & packing.turn_mask
+        return turns
+
+    def without_turns(self, keys: Ints) -> Ints:
+        keys = keys.copy()
+        keys[:, self._packing.word[-1]] ^= self.turns(keys) << self._packing.shift[-1]
+        return keys
+
+    def steps(
+        self, keys: Ints, *, backward: bool = False, most: int | None = None
+    ) -> Iterator[tuple[slice, Steps]]:
+        """Each slice of the keys, of at most `most` states, with the steps that leave it.
+
+        A step's parent counts from the start of its slice, and the next slice overwrites it.
+        """
+        size = min(self.slice_size, most or self.slice_size)
+        for begin in range(0, len(keys), size):
+            self.budget.check()
+            part = slice(begin, min(begin + size, len(keys)))
+            n_steps = expand(
+                self._packing,
+                self._rules,
+                keys[part],
+                backward,
+                self._from_vacancies,
+                self._scratch,
+                self._steps,
+            )
+            yield part, Steps(*(column[:n_steps] for column in self._steps))
+
+    def moves_along(self, path: list[Ints]) -> list[tuple[int, int]]:
+        """The moves that lead through these states, as few as possible in each run."""
+        return [move for pair in pairwise(path) for move in self._moves_between(*pair)]
+
+    def _moves_between(self, state: Ints, next_state: Ints) -> list[tuple[int, int]]:
+        _, steps = next(self.steps(state[np.newaxis]))
+        step = np.flatnonzero((steps.keys == next_state).all(axis=1))[0]
+        own = steps.origin == steps.origin[step]
+        previous = dict(zip(steps.target[own].tolist(), steps.previous[own].tolist(), strict=True))
+        squares = [int(steps.target[step])]
+        while squares[-1] in previous:
+            squares.append(previous[squares[-1]])
+        return list(pairwise(reversed(squares)))
+
+
+def _n_words(packing: Packing) -> int:
+    return int(packing.word[-1]) + 1
+
+
+def _packing(problem: Problem, by_square: bool) -> Packing:
+    n_fields = problem.n_squares if by_square else problem.n_pieces
+    width = (len(problem.kinds) if by_square else problem.n_squares).bit_length()
+    turn_width = (len(problem.kinds) - 1).bit_length() if problem.alternate else 0
+    word, place = np.divmod(np.arange(n_fields), 64 // width)
+    turn_word, turn_shift = int(word[-1]), int(place[-1] + 1) * width if turn_width else 0
+    if turn_shift + turn_width > 64:
+        turn_word, turn_shift = turn_word + 1, 0
+    word, shift = np.append(word, turn_word), np.append(place * width, turn_shift)
+    return Packing(by_square, word, shift, (1 << width) - 1, (1 << turn_width) - 1)
+
+
+def _offsets(lengths: Ints | list[int]) -> Ints:
+    return np.append(0, np.cumsum(lengths, dtype=np.int64))
+
+
+def _rules(problem: Problem) -> Rules:
+    graphs = problem.graphs
+    routes = list(_routes_by_edge(problem)) if any(problem.routes) else []
+    blockers = [route for choices in routes for route in choices]
+    return Rules(
+        kind_of_piece=problem.kind_of_piece,
+        first_row=np.array(problem.graph_of_kind, np.int64) * problem.n_squares,
+        first_edge=_offsets(np.concatenate([np.diff(graph.indptr) for graph in graphs])),
+        target=np.concatenate([graph.indices for graph in graphs], dtype=np.int64),
+        first_route=_offsets([len(each) for each in routes]) if routes else np.empty(0, np.int64),
+        first_blocker=_offsets([len(route) for route in blockers]),
+        blocker=np.array([square for route in blockers for square in route], np.int64),
+        runs=problem.runs,
+        no_attack=problem.no_attack,
+    )
+
+
+def _routes_by_edge(problem: Problem) -> Iterator[list[Route]]:
+    for graph, routes in zip(problem.graphs, problem.routes, strict=True):
+        tails = np.repeat(np.arange(len(graph)), np.diff(graph.indptr))
+        for edge in zip(tails.tolist(), graph.indices.tolist(), strict=True):
+            yield routes.get(edge, [()])
