@@ -17,7 +17,7 @@ _HOMES = {
     "model.pieces": ["Piece"],
     "tours.tour": ["Tour"],
     "counting.api": ["count_by_start", "count_tours", "sample_tours"],
-    "counting.results": ["StartCounts"],
+    "counting.results": ["StartCounts", "TourSample"],
     "exchange.results": ["Exchange", "Farthest", "Puzzle"],
     "exchange.solve": ["solve_exchange"],
     "exchange.explore": ["farthest_goals", "state_graph"],

@@ -18,9 +18,10 @@ _MOST_IN_FLIGHT = 1 << 24
 class Crew:
     """A context manager. Leaving it drops the work not yet started and waits for the rest."""
 
-    def __init__(self, budget: Budget, n_threads: int = N_THREADS) -> None:
+    def __init__(self, budget: Budget, n_threads: int = N_THREADS, job: str = "this count") -> None:
         self.budget = budget
         self.n_threads = n_threads
+        self.job = job
         self.local = threading.local()
         """Each thread's working space, kept from step to step."""
         self._unchecked = 0
@@ -46,4 +47,4 @@ class Crew:
             self._unchecked = 0
             # What the other threads have reserved does not show until they have written to it.
             in_flight = (self.n_threads - 1) * min(n_bytes, _MOST_IN_FLIGHT)
-            self.budget.reserve(n_bytes + in_flight + _WORTH_CHECKING, "this count")
+            self.budget.reserve(n_bytes + in_flight + _WORTH_CHECKING, self.job)

@@ -23,9 +23,9 @@ from knightgraph.counting.layers import Layer
 from knightgraph.counting.orders import Order, estimate_states
 from knightgraph.counting.pairings import MAX_ENDS
 from knightgraph.counting.patterns import live_patterns, successors
-from knightgraph.counting.question import Question
 from knightgraph.counting.steps import ALL_SLOTS, Patterns, Step, list_steps
 from knightgraph.model.compact import neighbors
+from knightgraph.tours.question import Question
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def make_plan(question: Question, order: Order, crew: Crew) -> Plan | None:
     graph, times = question.graph, np.argsort(order)
     crew.reserve(1000 * len(graph))
     near = [times[neighbors(graph, square)].tolist() for square in order.tolist()]
-    extra, fixed = len(graph), times[question.fixed_ends].tolist()
+    extra, fixed = len(graph), times[question.ends].tolist()
     if not question.closed:
         near.append(fixed if len(fixed) == 2 else list(range(extra)))
         for square in near[extra]:

@@ -11,17 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightgraph.counting.bits import count_bits, words_at
 from knightgraph.counting.layers import BLOCK, N_LIMBS, OFFSET, SIZE, Table, Words
 from knightgraph.counting.pairings import N_PAIRINGS, Memo, find_link, new_workspace, relink
-from knightgraph.counting.steps import ALL_SLOTS, Patterns
-from knightgraph.kernels import inline, kernel
+from knightgraph.counting.pointers import words_at
+from knightgraph.counting.steps import ALL_SLOTS, MAX_CHOICES, Patterns
+from knightgraph.kernels import count_bits, lean_inline, lean_kernel
 
 EDGES, SHIFT = range(2)
 """The columns of `Sources.choices`."""
 
 DIRECT_ENDS = 14
-"""Up to this many loose ends, a pairing's number is its place in the tally. Beyond, it is hashed."""
+"""Up to this many loose ends, a pairing's number is its place in the tally; beyond, its hash."""
 
 _LIMB = np.uint64(32)
 _FIRST_ROW = 2  # Row 0 means "no row yet", and row 1 collects the cycles that closed too early.
@@ -56,19 +56,18 @@ class Tally(NamedTuple):
 
 def new_tally(capacity: int) -> Tally:
     """Make room for groups of up to `capacity` words."""
-    n_choices = 512
     return Tally(
         rows=np.zeros(max(4 * capacity, N_PAIRINGS[DIRECT_ENDS] + 1), np.uint32),
         pairings=np.zeros(capacity, np.uint32),
         sums=np.zeros(capacity, np.uint64),
         relinked=np.zeros(capacity, np.uint32),
         ends=new_workspace(),
-        cursors=np.zeros(n_choices, np.int64),
-        found=np.zeros(n_choices, np.int64),
+        cursors=np.zeros(MAX_CHOICES, np.int64),
+        found=np.zeros(MAX_CHOICES, np.int64),
     )
 
 
-@kernel
+@lean_kernel
 def build_groups(
     sources: Sources,
     targets: Patterns,
@@ -110,9 +109,9 @@ def build_groups(
     return len(targets), used, 0
 
 
-@kernel
+@lean_inline
 def find_sources(sources: Sources, target: int, tally: Tally) -> int:
-    """List the choices that lead to `target` in `tally.found`, with their cursors on the sources."""
+    """List in `tally.found` the choices that lead to `target`, each cursor on its source."""
     gathered, newcomers = target, sources.newcomers
     while newcomers:
         bit = newcomers & -newcomers
@@ -134,7 +133,7 @@ def find_sources(sources: Sources, target: int, tally: Tally) -> int:
     return n_found
 
 
-@inline
+@lean_inline
 def _seek(patterns: Patterns, cursor: int, wanted: int) -> int:
     """Gallop to the last pattern that is at most `wanted`, if there is one from `cursor` on."""
     stride = 2
@@ -148,7 +147,7 @@ def _seek(patterns: Patterns, cursor: int, wanted: int) -> int:
     return cursor
 
 
-@kernel
+@lean_inline
 def _merge_sources(
     sources: Sources,
     target: int,
@@ -179,7 +178,7 @@ def _merge_sources(
     return n_rows - _FIRST_ROW
 
 
-@inline
+@lean_inline
 def _assign_rows(tally: Tally, size: int, n_rows: int, n_places: int) -> int:
     """Replace each relinked pairing by its row, which is the next free one if it is new."""
     rows, pairings, relinked = tally.rows, tally.pairings, tally.relinked
@@ -197,7 +196,7 @@ def _assign_rows(tally: Tally, size: int, n_rows: int, n_places: int) -> int:
     return n_rows
 
 
-@inline
+@lean_inline
 def _add_counts(
     rows: Words, counts: Words, n_limbs: int, sums: NDArray[np.uint64], width: int
 ) -> None:
@@ -211,7 +210,7 @@ def _add_counts(
                 sums[to + np.uint64(limb)] += counts[start + np.uint64(limb)]
 
 
-@kernel
+@lean_inline
 def _write_group(tally: Tally, size: int, width: int, out: Words) -> int:
     """Move the tally to `out`, and return the number of limbs that its counts take."""
     pairings, counts = tally.pairings[_FIRST_ROW:], out[size:]
@@ -241,7 +240,28 @@ def _write_group(tally: Tally, size: int, width: int, out: Words) -> int:
     return width + 1 if tops >> _LIMB else width
 
 
-@kernel
+@lean_kernel
+def list_ways_in(
+    sources: Sources, target: int, pairing: int, tally: Tally, memo: Memo, ways: Table
+) -> int:
+    """Fill `ways` with the edges, source group and row of each way into one state; say how many."""
+    for choice in range(len(sources.choices)):
+        tally.cursors[choice] = 0
+    n_ways = 0
+    for choice in tally.found[: find_sources(sources, target, tally)]:
+        edges, group = sources.choices[choice, EDGES], tally.cursors[choice]
+        source = sources.groups[group]
+        block = sources.addresses[source[BLOCK]]
+        pairings = words_at(block[0], block[1])[source[OFFSET] : source[OFFSET] + source[SIZE]]
+        relink(pairings, find_link(target, edges), memo, tally.ends, tally.relinked)
+        for row in range(len(pairings)):
+            if tally.relinked[row] == pairing:
+                ways[n_ways, 0], ways[n_ways, 1], ways[n_ways, 2] = edges, group, row
+                n_ways += 1
+    return n_ways
+
+
+@lean_kernel
 def copy_groups(addresses: Table, groups: Table, block: Words) -> None:
     """Copy groups into one block, and make `groups` describe the copies."""
     used = 0

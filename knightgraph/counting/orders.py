@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph, adjacency_matrix, coordinates
 
@@ -120,7 +120,7 @@ def _new_cut(graph: CompactGraph) -> _Cut:
     return _Cut(graph.indptr, graph.indices, np.zeros(n_squares, int), np.ones(n_squares, bool))
 
 
-@kernel
+@lean_kernel
 def _sweep(
     cut: _Cut, order: Order, logs: NDArray[np.float64], temperature: float, n_trials: int, seed: int
 ) -> None:
@@ -144,7 +144,7 @@ def _sweep(
                 cut.n_behind[cut.indices[arc]] += 1
 
 
-@inline
+@lean_inline
 def _gain(cut: _Cut, square: int) -> float:
     """Return what eliminating a square adds to the logarithm of the number of states."""
     gain = -_weight(cut, square, cut.n_behind[square])
@@ -155,7 +155,7 @@ def _gain(cut: _Cut, square: int) -> float:
     return gain
 
 
-@inline
+@lean_inline
 def _weight(cut: _Cut, square: int, n_behind: int) -> float:
     n_ahead = cut.indptr[square + 1] - cut.indptr[square] - n_behind
     return float(_WEIGHTS[min(n_behind, 3), min(n_ahead, 4)])

@@ -19,10 +19,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightgraph.counting.bits import count_bits
 from knightgraph.counting.layers import Table, Words
 from knightgraph.counting.steps import ALL_SLOTS
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import count_bits, lean_inline
 
 MAX_ENDS = 20
 """The most loose ends whose pairings have 32-bit numbers."""
@@ -59,7 +58,7 @@ def memo_starts(max_ends: int) -> Table:
 
 
 @cache
-def shared_memo(max_ends: int) -> Memo:
+def shared_memo(max_ends: int = 12) -> Memo:
     starts = memo_starts(max_ends)
     return Memo(starts, np.zeros(starts[-1], np.uint32))
 
@@ -69,7 +68,7 @@ def new_workspace() -> NDArray[np.uint8]:
     return np.zeros((3, _SPARE + 1), np.uint8)
 
 
-@inline
+@lean_inline
 def find_link(target: int, edges: int) -> Link:
     """Return the link that a step lays when it adds `edges` and arrives at the pattern `target`."""
     new_ends = target & ALL_SLOTS
@@ -88,7 +87,7 @@ def find_link(target: int, edges: int) -> Link:
     return Link(n_ends, min(one, other), max(one, other))
 
 
-@kernel
+@lean_inline
 def relink(pairings: Words, link: Link, memo: Memo, ends: NDArray[np.uint8], out: Words) -> None:
     """Write to `out` what `link` makes of each pairing."""
     if link.low == link.high:
@@ -112,7 +111,7 @@ def relink(pairings: Words, link: Link, memo: Memo, ends: NDArray[np.uint8], out
             out[i] = result - 1
 
 
-@inline
+@lean_inline
 def _renumber_ends(link: Link, ends: NDArray[np.uint8]) -> None:
     """Fill `ends[0]` with the number that each loose end has after the link."""
     new = 0
@@ -126,7 +125,7 @@ def _renumber_ends(link: Link, ends: NDArray[np.uint8]) -> None:
             new += 1
 
 
-@kernel
+@lean_inline
 def _relink_one(pairing: np.uint32, link: Link, ends: NDArray[np.uint8]) -> int:
     n_ends, low, high = link
     renumbered, mates, new_mates = ends[0], ends[1], ends[2]
@@ -143,7 +142,7 @@ def _relink_one(pairing: np.uint32, link: Link, ends: NDArray[np.uint8]) -> int:
     return _encode(new_mates, n_left)
 
 
-@inline
+@lean_inline
 def _decode(pairing: np.uint32, n_ends: int, mates: NDArray[np.uint8]) -> None:
     for last in range(n_ends - 1, 0, -2):
         rest = np.uint32(pairing // np.uint32(last))
@@ -157,7 +156,7 @@ def _decode(pairing: np.uint32, n_ends: int, mates: NDArray[np.uint8]) -> None:
         mates[mate] = last
 
 
-@inline
+@lean_inline
 def _encode(mates: NDArray[np.uint8], n_ends: int) -> int:
     """Return the number of a pairing. Spoils `mates`."""
     pairing, weight = 0, 1

@@ -12,6 +12,7 @@ the cache and run on all threads.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from knightgraph.counting.steps import (
     gather,
     spread,
 )
-from knightgraph.kernels import kernel
+from knightgraph.kernels import lean_kernel
 
 PIECE = 1 << 15
 """The number of patterns in a piece, where the step allows a cut that fine."""
@@ -126,7 +127,7 @@ def _spans(patterns: Patterns, step: Step, *, is_source: bool) -> list[tuple[int
         samples = [(pattern & BELOW_TOP) << 2 for pattern in samples]
     untouched = -2 << (step.neighbors | step.newcomers).bit_length() & -4
     cuts = sorted({0, _BEYOND, *(pattern & untouched for pattern in samples)})
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(pairwise(cuts))
 
 
 def _between(patterns: Patterns, low: int, high: int) -> Patterns:
@@ -159,7 +160,7 @@ def _sift(patterns: Patterns, bounds: Bounds, within: Patterns | None) -> Patter
     return patterns[:size].copy()
 
 
-@kernel
+@lean_kernel
 def _merge(kept: Patterns, moved: Patterns, change: int, spare: Patterns, united: Patterns) -> int:
     digit = 3 * abs(change)
     stuck = max(2 * change, 0)
@@ -183,7 +184,7 @@ def _merge(kept: Patterns, moved: Patterns, change: int, spare: Patterns, united
     return size
 
 
-@kernel
+@lean_kernel
 def _keep_common(patterns: Patterns, others: Patterns) -> int:
     i = j = size = 0
     while i < len(patterns) and j < len(others):
@@ -195,7 +196,7 @@ def _keep_common(patterns: Patterns, others: Patterns) -> int:
     return size
 
 
-@kernel
+@lean_kernel
 def _keep_bounded(patterns: Patterns, bounds: Bounds) -> int:
     size = 0
     for pattern in patterns:

@@ -26,6 +26,8 @@ TOP_SHIFT = 2 * (MAX_WIDTH - 1)
 BELOW_TOP = (1 << TOP_SHIFT) - 1
 ALL_SLOTS = (4**MAX_WIDTH - 1) // 3
 NO_PATTERN = -1
+MAX_CHOICES = 1 + MAX_WIDTH * (MAX_WIDTH + 1) // 2
+"""The ways to pick up to two of a square's edges."""
 
 _P = TypeVar("_P", int, Patterns)
 

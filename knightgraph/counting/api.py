@@ -1,0 +1,140 @@
+"""The public functions for counting and sampling tours."""
+
+from functools import partial
+from random import Random
+
+from knightgraph.arguments import whole_number
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.engine import count_plan
+from knightgraph.counting.methods import solve
+from knightgraph.counting.results import StartCounts, TourSample
+from knightgraph.counting.sampling import oriented, reverse, sample_plan, sample_search
+from knightgraph.counting.symmetry import classes_of
+from knightgraph.errors import Impossible, InputError, Reason
+from knightgraph.limits import Budget
+from knightgraph.model.compact import GraphLike
+from knightgraph.model.squares import Node
+from knightgraph.tours.check import verified
+from knightgraph.tours.question import Question, ask, between, switch
+
+MAX_SAMPLES = 10_000_000
+
+
+def count_tours(
+    graph: GraphLike,
+    *,
+    closed: bool = False,
+    start: Node | None = None,
+    end: Node | None = None,
+    directed: bool = False,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> int:
+    """The exact number of tours: Hamiltonian paths, or with ``closed``, Hamiltonian cycles.
+
+    A tour and its reverse are one, unless ``directed``, or an open tour's ``start`` or ``end`` is
+    given. Raises `GaveUp` at a limit.
+
+    The method is dynamic programming over a frontier, as in section 7.2.2.4 of Knuth's *The Art
+    of Computer Programming*, or enumeration where the graph is wide and has few tours.
+
+    >>> import knightgraph as kg
+    >>> kg.count_tours(kg.move_graph("6x6"), closed=True)
+    9862
+    >>> kg.count_tours(kg.move_graph("5x5"), start="a1")
+    304
+    """
+    budget = Budget(time_limit, memory_limit)
+    question = pose(graph, closed, start, end)
+    return _n_directions(question, directed) * _count(question, budget)
+
+
+def count_by_start(
+    graph: GraphLike,
+    *,
+    end: Node | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> StartCounts:
+    """A mapping from each square to the number of open tours that start there.
+
+    The counts add up to the directed count, or to the number of tours that stop at ``end``. It
+    takes one run of `count_tours` for each class of symmetric squares.
+
+    >>> import knightgraph as kg
+    >>> counts = kg.count_by_start(kg.move_graph("5x5"))
+    >>> counts[0, 0], counts[2, 2], sum(counts.values())
+    (304, 64, 1728)
+    """
+    budget = Budget(time_limit, memory_limit)
+    question = pose(graph, False, None, end)
+    firsts = classes_of(question, budget)
+    counts = {}
+    for first in dict.fromkeys(firsts):
+        is_loop = first == question.end and len(firsts) > 1
+        counts[first] = 0 if is_loop else _count(question._replace(start=first), budget)
+    squares = question.graph.nodes
+    return StartCounts(
+        question.graph, dict(zip(squares, map(counts.__getitem__, firsts), strict=True))
+    )
+
+
+def sample_tours(
+    graph: GraphLike,
+    n: int = 1,
+    *,
+    closed: bool = False,
+    start: Node | None = None,
+    end: Node | None = None,
+    directed: bool = False,
+    seed: int = 0,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> TourSample:
+    """A list of ``n`` tours, each drawn uniformly from those that `count_tours` counts.
+
+    The draws are independent, so a tour may come twice. Raises `Impossible` if there is no tour.
+    Sampling walks back through the layers of a count, and so needs the memory for all of them.
+
+    >>> import knightgraph as kg
+    >>> sample = kg.sample_tours(kg.move_graph("6x6"), 3, closed=True)
+    >>> sample.n_tours, [len(tour) for tour in sample]
+    (9862, [36, 36, 36])
+    """
+    budget = Budget(time_limit, memory_limit)
+    question = pose(graph, closed, start, end)
+    n_directions = _n_directions(question, directed)
+    n = whole_number("the number of samples", n, 1, MAX_SAMPLES)
+    random = Random(whole_number("seed", seed))
+    budget.reserve(n * (500 + 16 * len(question.graph)), "a sample of this size")
+    with Crew(budget, job="sampling keeps every layer, and") as crew:
+        answer = solve(question, crew, partial(sample_plan, n_samples=n, random=random, crew=crew))
+    n_tours, paths = (answer, None) if isinstance(answer, int) else answer
+    if not n_tours:
+        text = f"there is no {question.noun} {between(question)}".strip()
+        raise Impossible(Reason("exhausted", text))
+    method = "frontier" if paths else "backtrack"
+    sample = TourSample([], question.graph, n_tours * n_directions, question.closed)
+    for path in paths or sample_search(question, n_tours, n, random, budget):
+        budget.check()
+        path = oriented(question, path)
+        path = reverse(question, path) if random.randrange(n_directions) else path
+        sample.append(verified(question, path, method))
+    return sample
+
+
+def pose(graph: GraphLike, closed: bool, start: Node | None, end: Node | None) -> Question:
+    if switch("closed", closed) and end is not None:
+        raise InputError("a cycle has no end: to count closed tours, leave out the end")
+    return ask(graph, closed, start, end)
+
+
+def _n_directions(question: Question, directed: bool) -> int:
+    return (
+        2 if switch("directed", directed) and not question.ends and len(question.graph) > 1 else 1
+    )
+
+
+def _count(question: Question, budget: Budget) -> int:
+    with Crew(budget) as crew:
+        return solve(question, crew, partial(count_plan, crew=crew))

@@ -1,0 +1,96 @@
+"""Choose between the frontier and enumeration.
+
+The frontier's cost depends on the graph's width, and enumeration's on the number of tours. Where
+the frontier looks expensive, a short search comes first, and goes on for as long as its own
+forecast says that it will finish sooner. Every decision counts steps, never seconds, so the same
+question takes the same path on every machine with enough memory.
+"""
+
+from collections.abc import Callable
+from itertools import takewhile
+from operator import eq
+from typing import TypeVar
+
+import numpy as np
+
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.engine import Plan, make_plan
+from knightgraph.counting.orders import Order, choose_order, estimate_states
+from knightgraph.counting.steps import MAX_WIDTH
+from knightgraph.counting.symmetry import symmetries
+from knightgraph.errors import GaveUp, Reason, plural
+from knightgraph.limits import Budget
+from knightgraph.tours.backtrack import EDGE, Backtracker, enumeration
+from knightgraph.tours.obstructions import find_obstruction
+from knightgraph.tours.question import Question
+from knightgraph.tours.search import DEPTH
+
+Answer = TypeVar("Answer")
+
+STATES_PER_STEP = 25
+"""How many states of the frontier take as long as one step of the search."""
+
+WORTH_A_SEARCH = 10**8
+"""In estimated states."""
+
+ROUND, PATIENCE, HOPELESS = 200_000, 10**8, 10**13
+"""In steps of the search: a moment, about a minute, and months."""
+
+
+def solve(
+    question: Question,
+    crew: Crew,
+    by_frontier: Callable[[Plan], Answer],
+    *,
+    search_first: bool = True,
+) -> Answer | int:
+    """Return what `by_frontier` makes of a plan, or the number of tours if no plan is needed."""
+    graph, closed, start, end = question
+    budget = crew.budget
+    if find_obstruction(graph, closed=closed, start=start, end=end, budget=budget):
+        return 0
+    if len(graph) == 1:
+        return 1
+    order = choose_order(graph, MAX_WIDTH - (not closed), budget)
+    if order is not None:
+        n_states = estimate_states(graph, order).sum()
+        if search_first and n_states > WORTH_A_SEARCH:
+            count = _enumerate(question, min(n_states / STATES_PER_STEP, PATIENCE), budget)
+            if count is not None:
+                return count
+        if plan := make_plan(question, _with_ends_last(question, order, budget), crew):
+            return by_frontier(plan)
+    if (count := _enumerate(question, HOPELESS, budget)) is None:
+        text = "the graph is too wide to count over a frontier, and too large to enumerate"
+        raise GaveUp(Reason("too-wide", text))
+    return count
+
+
+def _with_ends_last(question: Question, order: Order, budget: Budget) -> Order:
+    """Of the mirror images of an order, pick the one that passes the given ends last.
+
+    Until then they add no loose end, so the layers are as small as those of closed tours.
+    """
+    if not question.ends:
+        return order
+    images = (permutation[order] for permutation in symmetries(question.graph, budget))
+    return max(images, key=lambda image: int(np.argsort(image)[question.ends].sum()))
+
+
+def _enumerate(question: Question, max_steps: float, budget: Budget) -> int | None:
+    """Count the tours one by one, unless that seems to take more than `max_steps`."""
+    if (search := enumeration(question, budget)) is None:
+        return 0
+    search.count(ROUND // 100, budget)
+    early = _open_choices(search)
+    while (count := search.count(ROUND, budget)) is None:
+        budget.progress(f"Enumerating: {plural(search.n_tours, 'tour')} so far")
+        # Each choice that still stands has an alternative about as large as all that lies below it.
+        n_standing = sum(takewhile(bool, map(eq, early, _open_choices(search))))
+        if search.steps << n_standing > max_steps:
+            return None
+    return count
+
+
+def _open_choices(search: Backtracker) -> list[int]:
+    return list(search._frames.stack[: search._tally[DEPTH], EDGE].tolist())

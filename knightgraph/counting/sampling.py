@@ -1,0 +1,110 @@
+"""Draw tours uniformly at random, by walking back through the layers.
+
+A state's count is the sum of those of the states that lead to it. Going from the last state to one
+of those with a probability in proportion to its count, and so on back to the first, gives every
+tour the same chance. Samples that pass through the same state share the search for its sources.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightgraph.counting.carry import sources_of, tally_for
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.engine import Plan, layers_of
+from knightgraph.counting.groups import list_ways_in
+from knightgraph.counting.layers import SIZE, Layer
+from knightgraph.counting.pairings import MAX_ENDS, shared_memo
+from knightgraph.counting.steps import MAX_CHOICES, Step, bits_of
+from knightgraph.limits import Budget
+from knightgraph.tours.backtrack import enumeration
+from knightgraph.tours.question import Question
+
+Path = NDArray[np.int32]
+State = tuple[int, int]
+"""A pattern and a pairing."""
+
+
+def sample_plan(plan: Plan, n_samples: int, random: Random, crew: Crew) -> tuple[int, list[Path]]:
+    """Return the number of tours and, if there are any, some of them."""
+    layers = list(layers_of(plan, crew, consume=False))
+    if not (n_tours := layers.pop().total()):
+        return 0, []
+    cycles = np.full((n_samples, len(plan.steps), 2), -1, np.int32)
+    crowds = {(0, 0): list(range(n_samples))}
+    for i in reversed(range(len(plan.steps))):
+        neighbor_at = dict(zip(bits_of(plan.steps[i].neighbors), plan.later[i][::-1], strict=True))
+        earlier = defaultdict(list)
+        for sample, edges, state in _step_back(layers.pop(), plan.steps[i], crowds, random, crew):
+            crew.budget.progress("Sampling", len(plan.steps) - 1 - i, len(plan.steps))
+            earlier[state].append(sample)
+            for bit in bits_of(edges):
+                _link(cycles[sample], i, neighbor_at[bit])
+        crowds = earlier
+    order = np.array(plan.order, np.int32)
+    return n_tours, [order[_walk(cycle.tolist(), crew.budget)] for cycle in cycles]
+
+
+def _step_back(
+    layer: Layer, step: Step, crowds: dict[State, list[int]], random: Random, crew: Crew
+) -> Iterator[tuple[int, int, State]]:
+    """Yield each sample with the edges that it took in this step, and its state before."""
+    sources, tally = sources_of(layer, step), tally_for(crew, int(layer.groups[:, SIZE].max()))
+    found = np.empty((MAX_CHOICES * MAX_ENDS, 3), np.int64)
+    for (pattern, pairing), samples in crowds.items():
+        ways = found[
+            : list_ways_in(sources, pattern, pairing, tally, shared_memo(), found)
+        ].tolist()
+        shares = list(accumulate(layer.count(group, row) for _, group, row in ways))
+        for sample in samples:
+            edges, group, row = ways[bisect_right(shares, random.randrange(shares[-1]))]
+            yield sample, edges, (int(layer.patterns[group]), int(layer.pairings(group)[row]))
+
+
+def _link(cycle: Path, u: int, v: int) -> None:
+    cycle[u, int(cycle[u, 0] >= 0)] = v
+    cycle[v, int(cycle[v, 0] >= 0)] = u
+
+
+def _walk(neighbors: list[list[int]], budget: Budget) -> list[int]:
+    """Go around a cycle, and end at its last vertex: the extra one, if there is one."""
+    budget.check()
+    path = [len(neighbors) - 1, neighbors[-1][0]]
+    while len(path) <= len(neighbors):
+        path.append(sum(neighbors[path[-1]]) - path[-2])
+    return path[1:]
+
+
+def sample_search(
+    question: Question, n_tours: int, n_samples: int, random: Random, budget: Budget
+) -> list[Path]:
+    """Pick tours by their places in an enumeration that is known to find `n_tours`."""
+    if (search := enumeration(question, budget)) is None:
+        return [np.zeros(1, np.int32)] * n_samples
+    places = [random.randrange(n_tours) for _ in range(n_samples)]
+    wanted, paths = set(places), {}
+    for place, path in zip(range(max(places) + 1), search.paths(budget), strict=False):
+        budget.progress("Sampling", place, n_tours)
+        if place in wanted:
+            paths[place] = path
+    return [paths[place] for place in places]
+
+
+def oriented(question: Question, path: Path) -> Path:
+    """Write a tour in the one way that does not depend on how it was found."""
+    path = path[: len(question.graph)]
+    if question.closed:
+        path = np.roll(path, -int(np.argmax(path == (question.start or 0))))
+        return path if path[1] < path[-1] else reverse(question, path)
+    if question.ends:
+        return path if path[0] == question.start or path[-1] == question.end else path[::-1]
+    return path if path[0] <= path[-1] else path[::-1]
+
+
+def reverse(question: Question, path: Path) -> Path:
+    return np.roll(path[::-1], 1) if question.closed else path[::-1]

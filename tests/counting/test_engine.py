@@ -1,0 +1,109 @@
+import pickle
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import knightgraph as kg
+from knightgraph.counting import carry, patterns
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.engine import advance, count_plan, make_plan
+from knightgraph.counting.layers import Layer
+from knightgraph.counting.orders import choose_order, estimate_states, width_of
+from knightgraph.counting.steps import MAX_WIDTH
+from knightgraph.counting.symmetry import classes_of
+from knightgraph.limits import Budget
+from knightgraph.model.compact import as_compact
+from knightgraph.tours.listing import all_tours
+from knightgraph.tours.question import Question
+from tests.counting.oracle import PUBLISHED, slow_count
+from tests.strategies import graphs
+
+
+def count_in_order(question, order, n_threads=1):
+    with Crew(Budget(), n_threads) as crew:
+        plan = make_plan(question, np.array(order), crew)
+        return plan and count_plan(plan, crew)
+
+
+@given(graphs(min_nodes=2), st.booleans(), st.integers(0, 2), st.data())
+def test_any_order_gives_the_same_count_without_obstructions(graph, closed, n_ends, data):
+    order = data.draw(st.permutations(list(graph)))
+    ends = [] if closed else [0, 1][:n_ends]
+    question = Question(as_compact(graph), closed, *ends)
+    assert count_in_order(question, order) == slow_count(graph, closed, *ends)
+
+
+@pytest.mark.parametrize("n_threads", [1, 3])
+def test_small_pieces_and_blocks(monkeypatch, n_threads):
+    monkeypatch.setattr(patterns, "PIECE", 50)
+    monkeypatch.setattr(carry, "BLOCK_WORDS", 300)
+    monkeypatch.setattr(carry, "SPAN_BYTES", 2000)
+    question = Question(kg.compact_graph("7x6"), closed=True)
+    assert count_in_order(question, range(42), n_threads) == PUBLISHED["knight", 6, 7, True]
+
+
+def bridges(n_bridges):
+    """A cycle with chords, and an order that first lays so many separate paths along it."""
+    graph = nx.cycle_graph(3 * n_bridges)
+    graph.add_edges_from((3 * i, (3 * i + 5) % len(graph)) for i in range(n_bridges))
+    graph.add_edges_from((3 * i, (3 * i + 6) % len(graph)) for i in range(n_bridges))
+    return graph, sorted(graph, key=lambda square: square % 3 != 1)
+
+
+@pytest.mark.parametrize("n_bridges", [7, 8, 9, 10])
+def test_many_loose_ends(n_bridges):
+    graph, order = bridges(n_bridges)
+    expected = sum(1 for _ in all_tours(graph, closed=True))
+    assert count_in_order(Question(as_compact(graph), closed=True), order) == expected > 1
+
+
+def test_too_many_loose_ends_get_no_plan():
+    graph, order = bridges(11)
+    assert count_in_order(Question(as_compact(graph), closed=True), order) is None
+
+
+def test_the_widest_frontier():
+    graph = nx.wheel_graph(MAX_WIDTH + 1)
+    assert width_of(as_compact(graph), np.arange(len(graph))) == MAX_WIDTH
+    assert count_in_order(Question(as_compact(graph), True), range(len(graph))) == MAX_WIDTH
+
+
+def test_parts_of_a_layer_can_go_their_own_ways():
+    with Crew(Budget(), 1) as crew:
+        plan = make_plan(Question(kg.compact_graph("6x6"), closed=True), np.arange(36), crew)
+        layer = Layer.first()
+        for step, live in zip(plan.steps[:18], plan.live[1:], strict=False):
+            layer = advance(layer, step, live, crew, consume=True)
+        parts = [pickle.loads(pickle.dumps(layer.select(slice(i, None, 3)))) for i in range(3)]
+        assert Layer.join(parts).total() == layer.total()
+        for step, live in zip(plan.steps[18:], plan.live[19:], strict=True):
+            parts = [advance(part, step, live, crew, consume=False) for part in parts]
+    assert sum(part.total() for part in parts) == PUBLISHED["knight", 6, 6, True]
+
+
+def test_the_order_beats_a_sweep_whichever_way_the_board_lies():
+    def cost(size, order=None):
+        graph = kg.compact_graph(size)
+        order = choose_order(graph, MAX_WIDTH, Budget()) if order is None else order
+        return estimate_states(graph, order).sum()
+
+    assert cost("6x9") == pytest.approx(cost("9x6"))
+    assert cost("9x6") < 0.7 * cost("9x6", np.arange(54))
+
+
+@pytest.mark.parametrize(
+    ("size", "wrap", "n_classes"),
+    [
+        ("8x8", None, 10),
+        ("5x6", None, 9),
+        ("5x6", "cylinder", 3),
+        ("5x6", "torus", 1),
+        ("4x4x4", None, 4),
+    ],
+)
+def test_classes_of_symmetric_squares(size, wrap, n_classes):
+    question = Question(kg.compact_graph(size, wrap=wrap))
+    assert len(set(classes_of(question, Budget()))) == n_classes

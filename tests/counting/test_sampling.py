@@ -1,0 +1,60 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+import knightgraph as kg
+from knightgraph.counting import methods
+from tests.counting.oracle import slow_count
+from tests.counting.test_counts import questions
+from tests.strategies import graphs
+
+
+@pytest.mark.parametrize("width", [0, methods.MAX_WIDTH], ids=["enumeration", "frontier"])
+@pytest.mark.parametrize(
+    ("size", "options", "n_tours"),
+    [
+        ("3x10", {"closed": True}, 16),
+        ("3x10", {"closed": True, "directed": True}, 32),
+        ("5x5", {}, 864),
+        ("5x5", {"end": "c3"}, 64),
+    ],
+)
+def test_samples_are_uniform(monkeypatch, width, size, options, n_tours):
+    monkeypatch.setattr(methods, "MAX_WIDTH", width)
+    sample = kg.sample_tours(kg.move_graph(size), max(12 * n_tours, 1000), seed=1, **options)
+    seen = Counter(sample)
+    assert len(seen) == sample.n_tours == n_tours
+    assert chisquare(list(seen.values())).pvalue > 0.01
+
+
+@given(graphs(max_nodes=7), st.data())
+def test_samples_answer_the_question(graph, data):
+    options = data.draw(questions(graph))
+    if not (n_tours := slow_count(graph, **options)):
+        with pytest.raises(kg.Impossible):
+            kg.sample_tours(graph, 3, **options)
+        return
+    sample = kg.sample_tours(graph, 3, **options)
+    assert (len(sample), sample.n_tours) == (3, n_tours)
+    for tour in sample:
+        assert sorted(tour) == list(graph)
+        assert all(map(graph.has_edge, tour[:-1], tour[1:]))
+        assert options["start"] in (None, tour[0]) and options["end"] in (None, tour[-1])
+        assert tour.closed or not options["closed"]
+
+
+def test_the_seed_decides_also_among_counts_of_many_limbs():
+    def draw(seed):
+        return kg.sample_tours(kg.move_graph("3x100"), 4, closed=True, seed=seed)
+
+    assert draw(1) == draw(1) != draw(2)
+    assert draw(1).n_tours > 2**128
+
+
+@pytest.mark.parametrize("n", [0, -1, 2.5, "3", 10**12])
+def test_a_bad_number_of_samples(n):
+    with pytest.raises(kg.InputError, match="number of samples"):
+        kg.sample_tours(kg.move_graph("5x5"), n)
