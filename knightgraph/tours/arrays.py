@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from knightgraph.kernels import inline
+from knightgraph.kernels import lean_inline
 
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -14,7 +14,7 @@ NONE = -1
 SLICE = 1_000_000  # Arcs that a kernel looks at before it returns to have the limits checked.
 
 
-@inline
+@lean_inline
 def find_arc(indptr: Ints, indices: Ints, u: int, v: int) -> int:
     """An arc between `u` and `v`, in either direction, or NONE."""
     if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
@@ -32,7 +32,7 @@ def make_dice(rng: np.random.Generator) -> Ints:
     return rng.integers(2**62, size=1, dtype=np.int64)
 
 
-@inline
+@lean_inline
 def roll(dice: Ints, n: int) -> int:
     """A number below `n`, from the high bits of Knuth's MMIX linear congruential generator."""
     dice[0] = dice[0] * 6364136223846793005 + 1442695040888963407

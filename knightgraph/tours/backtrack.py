@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph
 from knightgraph.tours.arrays import NONE, Ints
@@ -63,7 +63,7 @@ class Frames(NamedTuple):
     tally: Ints
 
 
-@inline
+@lean_inline
 def _tightest_end(vertices: Ints) -> int:
     """The end of a path with the fewest edges left; any vertex if no path has been begun."""
     best, fewest = 0, 1 << 30
@@ -75,7 +75,7 @@ def _tightest_end(vertices: Ints) -> int:
     return best
 
 
-@kernel
+@lean_kernel
 def _next_arc(choices: Choices, frames: Frames, v: int, previous: int, walking: bool) -> int:
     """The arc by which a walk is bound to leave `v`, or else its best free arc."""
     indptr, indices, edge_of, vertices, edges, _ = choices
@@ -92,7 +92,7 @@ def _next_arc(choices: Choices, frames: Frames, v: int, previous: int, walking: 
     return best
 
 
-@kernel
+@lean_kernel
 def _advance(choices: Choices, frames: Frames, n_steps: int, walking: bool, listing: bool) -> int:
     _, indices, edge_of, vertices, edges, sizes = choices
     stack, path, _, _, tally = frames
@@ -109,7 +109,7 @@ def _advance(choices: Choices, frames: Frames, n_steps: int, walking: bool, list
             tally[LENGTH], done = stack[depth, LENGTH_BEFORE], stack[depth, DECIDED_BEFORE]
             undo(vertices, edges, sizes, done)
             drop(vertices, edges, sizes, stack[depth, EDGE])
-            tally[STUCK] = not propagate(choices, done, False)
+            tally[STUCK] = not propagate(choices, done)
         elif complete and (tally[LENGTH] == n or not listing):
             tally[N_TOURS] += 1
             tally[STUCK] = True
@@ -118,13 +118,13 @@ def _advance(choices: Choices, frames: Frames, n_steps: int, walking: bool, list
             continue
         else:
             length, done = tally[LENGTH], sizes[N_DECIDED]
-            if walking or complete:
-                previous = path[length - 2] if length > 1 else NONE
-                arc = _next_arc(choices, frames, path[length - 1], previous, True)
+            moves_on = walking or complete  # A finished cycle is read by walking along it.
+            v = path[length - 1] if moves_on else _tightest_end(vertices)
+            arc = _next_arc(choices, frames, v, path[max(length - 2, 0)], moves_on)
+            if moves_on:
                 path[length] = indices[arc]
                 tally[LENGTH] += 1
             else:
-                arc = _next_arc(choices, frames, _tightest_end(vertices), NONE, False)
                 work += n
             tally[STEPS] += walking or not complete
             if edges[edge_of[arc], FATE] == FREE:
@@ -132,7 +132,7 @@ def _advance(choices: Choices, frames: Frames, n_steps: int, walking: bool, list
                 stack[depth, EDGE] = edge_of[arc]
                 stack[depth, DECIDED_BEFORE], stack[depth, LENGTH_BEFORE] = done, length
                 tally[DEPTH] += 1
-                tally[STUCK] = not (take(choices, edge_of[arc]) and propagate(choices, done, False))
+                tally[STUCK] = not (take(choices, edge_of[arc]) and propagate(choices, done))
         work += 10 + 5 * (sizes[N_DECIDED] - done)
     return PAUSED
 
@@ -157,7 +157,7 @@ class Backtracker(Search):
         self._circuit, self._walking = circuit, walking
         self._choices = make_choices(circuit)
         self._frames = Frames(
-            stack=np.empty((circuit.n, 3), np.int32),
+            stack=np.empty((circuit.n, 3), np.int64),
             path=self._path,
             rank=np.zeros(circuit.n, np.int32),
             hint=np.full((circuit.n, 2), NONE, np.int32) if hint is None else hint,
@@ -168,7 +168,7 @@ class Backtracker(Search):
         opening = range(circuit.n_squares, circuit.n) or [first]
         self._path[: len(opening)] = opening
         self._tally[LENGTH] = len(opening)
-        self._tally[STUCK] = not propagate(self._choices, 0, True)
+        self._tally[STUCK] = not propagate(self._choices, NONE)
 
     def advance(self, n_steps: int) -> int:
         return _advance(self._choices, self._frames, n_steps, self._walking, True)

@@ -40,7 +40,7 @@ def check_numbers(question: Question, numbers: Numbers, first_step: int = 1) -> 
         kind, text, squares, n_good = fault
         found = obstruction(question, kind, text, squares, marked=squares, path=numbers[:n_good])
         raise Impossible(found.reason, found)
-    return Tour(question.graph, numbers[: len(question.graph)])
+    return Tour(question.graph, numbers[: len(question.graph)], _asked=question)
 
 
 def verified(
@@ -55,7 +55,7 @@ def verified(
         raise RuntimeError(f"the method {method} returned a wrong tour: {fault[1]}")
     if question.start not in (None, numbers[0]) or question.end not in (None, numbers[-1]):
         raise RuntimeError(f"the method {method} returned a tour with the wrong ends")
-    return Tour(question.graph, numbers, method, steps, backtracks)
+    return Tour(question.graph, numbers, method, steps, backtracks, question)
 
 
 def _numbers_of(graph: CompactGraph, squares: Iterable[Node]) -> Numbers:

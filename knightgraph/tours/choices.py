@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.tours.arrays import NONE, Ints, find_arc
 from knightgraph.tours.circuit import Circuit
 
@@ -48,21 +48,21 @@ def make_choices(circuit: Circuit) -> Choices:
     return Choices(circuit.indptr, heads, edge_of.astype(np.int32), vertices, edges, sizes)
 
 
-@inline
+@lean_inline
 def _decide(edges: Ints, sizes: Ints, edge: int, fate: int) -> None:
     edges[edge, FATE] = fate
     edges[sizes[N_DECIDED], TRAIL] = edge
     sizes[N_DECIDED] += 1
 
 
-@inline
+@lean_inline
 def drop(vertices: Ints, edges: Ints, sizes: Ints, edge: int) -> None:
     _decide(edges, sizes, edge, DROPPED)
     vertices[edges[edge, TAIL], LIVE] -= 1
     vertices[edges[edge, HEAD], LIVE] -= 1
 
 
-@kernel
+@lean_kernel
 def take(choices: Choices, edge: int) -> bool:
     """Take a free edge, unless one of its ends has two already."""
     indptr, indices, edge_of, vertices, edges, sizes = choices
@@ -82,12 +82,15 @@ def take(choices: Choices, edge: int) -> bool:
     return True
 
 
-@kernel
-def propagate(choices: Choices, done: int, whole_graph: bool) -> bool:
-    """Draw the consequences of the trail after its first `done` edges; False at a dead end."""
+@lean_kernel
+def propagate(choices: Choices, done: int) -> bool:
+    """Draw the consequences of the trail after its first `done` edges; False at a dead end.
+
+    At the outset `done` is NONE, and every vertex is looked at.
+    """
     indptr, _, edge_of, vertices, edges, sizes = choices
-    unseen = len(vertices) if whole_graph else 0
-    end = 2 * done
+    unseen = len(vertices) if done == NONE else 0
+    end = 2 * max(done, 0)
     while unseen or end < 2 * sizes[N_DECIDED]:
         if unseen:
             unseen -= 1
@@ -109,7 +112,7 @@ def propagate(choices: Choices, done: int, whole_graph: bool) -> bool:
     return True
 
 
-@kernel
+@lean_kernel
 def undo(vertices: Ints, edges: Ints, sizes: Ints, kept: int) -> None:
     """Take back all but the first `kept` decisions."""
     while sizes[N_DECIDED] > kept:

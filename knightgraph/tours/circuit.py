@@ -36,6 +36,11 @@ class Circuit:
         """The vertex that each arc leaves."""
         return np.repeat(np.arange(self.n, dtype=np.int32), self.degrees)
 
+    def edges(self) -> Ints:
+        """Each edge once, as a row with its smaller vertex first."""
+        tails = self.tails()
+        return np.column_stack([tails, self.indices])[tails < self.indices]
+
     def keeping(self, arcs: Mask) -> "Circuit":
         kept_before = np.concatenate([[0], np.cumsum(arcs)], dtype=np.int64)
         return replace(self, indptr=kept_before[self.indptr], indices=self.indices[arcs])

@@ -5,17 +5,19 @@ lacking. A greedy pass (after Karp and Sipser: forced edges first, then the neig
 choices) leaves few vertices short. Each of those is mended along a *trail*, a walk whose edges are
 by turns outside and inside the cover: flipping them changes no degree but those of its two ends.
 
-Trails are sought breadth first, from all the short vertices at once, in phases. On a bipartite
-graph they are the augmenting paths of a maximum flow, so a phase that finds none proves that there
-is no cover. On other graphs a trail may use an edge twice and be turned down, and failing proves
-nothing.
+Trails are sought breadth first, in phases. On a bipartite graph they are the augmenting paths of a
+maximum flow: a phase grows disjoint trees from all the short vertices of one color, and if it finds
+no trail there is no cover. On other graphs the trees would fence each other in, so a phase has one
+root. There a trail may use an edge twice and be turned down, and failing proves nothing.
 """
 
+from collections import deque
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.tours.arrays import NONE, SLICE, Ints
 from knightgraph.tours.circuit import Circuit
@@ -23,6 +25,8 @@ from knightgraph.tours.circuit import Circuit
 # A search tree has a row for each vertex that needs an edge. The vertex was REACHED in that phase
 # from PARENT, which would take its partner VIA from it. PLACE is its position on the last trail.
 REACHED, ROOT, PARENT, VIA, PLACE = range(5)
+LOOK_BACK = 32
+MOST_FAILURES = 4  # Of searches from single roots, before a cover is given up.
 
 
 class Trails(NamedTuple):
@@ -37,22 +41,22 @@ def make_trails(n: int) -> Trails:
     return Trails(np.zeros((n, 5), np.int32), np.empty(n, np.int32), np.empty(2 * n, np.int32))
 
 
-@inline
+@lean_inline
 def are_partners(cover: Ints, u: int, v: int) -> bool:
     return bool((cover[u, 0] == v) | (cover[u, 1] == v))
 
 
-@inline
+@lean_inline
 def is_short(cover: Ints, v: int) -> bool:
     return are_partners(cover, v, NONE)
 
 
-@inline
+@lean_inline
 def swap_partner(cover: Ints, v: int, old: int, new: int) -> None:
     cover[v, 0 if cover[v, 0] == old else 1] = new
 
 
-@kernel
+@lean_kernel
 def read_trail(tree: Ints, trail: Ints, u: int, v: int) -> int:
     """Write down the trail that ends with the new edge u-v, backwards: v, u, ..., the root.
 
@@ -73,7 +77,23 @@ def read_trail(tree: Ints, trail: Ints, u: int, v: int) -> int:
     return length
 
 
-@kernel
+@lean_inline
+def _doubles_back(tree: Ints, u: int, v: int, w: int) -> bool:
+    """Would going on by u-v-w repeat one of the last edges of the trail to `u`?
+
+    That takes an odd cycle. Were it allowed, it would spoil every trail through `w`.
+    """
+    child = u
+    for _ in range(LOOK_BACK):
+        if tree[child, PARENT] == v:
+            return bool(tree[child, VIA] == u or tree[v, VIA] == w)
+        child = tree[child, PARENT]
+        if child == NONE:
+            break
+    return False
+
+
+@lean_kernel
 def _cover_greedily(
     indptr: Ints, indices: Ints, cover: Ints, live: Ints, luck: Ints, urgent: Ints, cursor: Ints
 ) -> bool:
@@ -111,18 +131,18 @@ def _cover_greedily(
     return bool(n_urgent == 0 and upcoming == len(cover))
 
 
-@kernel
+@lean_kernel
 def _augment(
     indptr: Ints, indices: Ints, cover: Ints, trails: Trails, phase: int, cursor: Ints
 ) -> bool:
-    """Grow the trees of one phase. A tree that has flipped a trail is retired: its root's ROOT."""
+    """Grow the trees of one phase. A tree flips one trail, and then its root's ROOT is NONE."""
     tree, queue, trail = trails
     head, tail, work = cursor[0], cursor[1], 0
     while work < SLICE and head < tail:
         u = queue[head]
         head += 1
         root = tree[u, ROOT]
-        if tree[root, ROOT] == NONE or not is_short(cover, root):
+        if tree[root, ROOT] == NONE:
             continue
         work += indptr[u + 1] - indptr[u]
         for arc in range(indptr[u], indptr[u + 1]):
@@ -132,13 +152,16 @@ def _augment(
             if is_short(cover, v) and (v != root or cover[v, 0] == cover[v, 1]):
                 length = read_trail(tree, trail, u, v)
                 work += length
-                if length and flip(cover, trail, length, False):
+                if length:
+                    flip(cover, trail, length, False)
                     tree[root, ROOT] = NONE
                     cursor[2] += 1
                     break
             for side in range(2):
                 w = cover[v, side]
                 if w != NONE and tree[w, REACHED] != phase:
+                    if tree[v, REACHED] == phase and _doubles_back(tree, u, v, w):
+                        continue
                     tree[w, REACHED], tree[w, ROOT] = phase, root
                     tree[w, PARENT], tree[w, VIA] = u, v
                     queue[tail] = w
@@ -147,12 +170,9 @@ def _augment(
     return bool(head == tail)
 
 
-@kernel
-def flip(cover: Ints, trail: Ints, length: int, closed: bool) -> bool:
-    """Flip a trail's edges, unless one of them has been flipped since the trail was found."""
-    for i in range(length - 1):
-        if are_partners(cover, trail[i], trail[i + 1]) != (i % 2 == 1):
-            return False
+@lean_kernel
+def flip(cover: Ints, trail: Ints, length: int, closed: bool) -> None:
+    """Trade a trail's edges in the cover for its others."""
     for i in range(1, length - 1 + closed, 2):
         u, v = trail[i], trail[(i + 1) % length]
         swap_partner(cover, u, v, NONE)
@@ -160,7 +180,6 @@ def flip(cover: Ints, trail: Ints, length: int, closed: bool) -> bool:
     for i in range(0, length, 2):
         swap_partner(cover, trail[i], NONE, trail[i + 1])
         swap_partner(cover, trail[i + 1], NONE, trail[i])
-    return True
 
 
 def short_vertices(cover: Ints) -> Ints:
@@ -169,15 +188,22 @@ def short_vertices(cover: Ints) -> Ints:
 
 def largest_cover(circuit: Circuit, rng: np.random.Generator, budget: Budget) -> Ints:
     """A cycle cover, or as much of one as was found: all that there is, if bipartite."""
+    budget.progress("covering the squares with cycles")
     cover = _greedy_cover(circuit, rng, budget)
     roots = short_vertices(cover)
-    if circuit.colors is not None:
-        roots = roots[circuit.colors[roots] == 0]
-    trails = make_trails(circuit.n)
-    phase = 1
-    while len(roots) and _run_phase(circuit, cover, trails, roots, phase, budget):
-        roots = rng.permutation(roots[short_vertices(cover[roots])])
-        phase += 1
+    if not len(roots):
+        return cover
+    trails, phases = make_trails(circuit.n), count(1)
+    if circuit.colors is None:
+        waiting, n_failures = deque(rng.permutation(roots)), 0
+        while waiting and n_failures < MOST_FAILURES:
+            if NONE in cover[root := waiting.popleft()]:
+                n_failures += not _run_phase(circuit, cover, trails, [root], next(phases), budget)
+                waiting.append(root)
+        return cover
+    roots = roots[circuit.colors[roots] == 0]
+    while len(roots) and _run_phase(circuit, cover, trails, roots, next(phases), budget):
+        roots = roots[short_vertices(cover[roots])]
     return cover
 
 
@@ -187,7 +213,7 @@ def starved_set(circuit: Circuit, cover: Ints, root: int, budget: Budget) -> Int
     Together they need more edges than their neighbors can give (Hall's condition fails).
     """
     trails = make_trails(circuit.n)
-    _run_phase(circuit, cover, trails, np.array([root]), 1, budget)
+    _run_phase(circuit, cover, trails, [root], 1, budget)
     return np.flatnonzero(trails.tree[:, REACHED])
 
 
@@ -205,12 +231,17 @@ def _greedy_cover(circuit: Circuit, rng: np.random.Generator, budget: Budget) ->
 
 
 def _run_phase(
-    circuit: Circuit, cover: Ints, trails: Trails, roots: Ints, phase: int, budget: Budget
+    circuit: Circuit,
+    cover: Ints,
+    trails: Trails,
+    roots: Ints | list[int],
+    phase: int,
+    budget: Budget,
 ) -> int:
     """Search from all of `roots`, and return the number of trails flipped."""
     trails.tree[roots, REACHED] = phase
     trails.tree[roots, ROOT] = roots
-    trails.tree[roots, PARENT] = NONE
+    trails.tree[roots, PARENT] = trails.tree[roots, VIA] = NONE
     trails.queue[: len(roots)] = roots
     cursor = np.array([0, len(roots), 0], np.int64)
     while not _augment(circuit.indptr, circuit.indices, cover, trails, phase, cursor):

@@ -127,7 +127,7 @@ def _split_cover(question: Question, usable: Circuit) -> Obstruction | None:
         f"{listed(question, apart)} form loops of their own, with no move to the other "
         f"{n - len(apart):,}"
     )
-    edges = np.column_stack([usable.tails(), usable.indices])
-    edges = edges[(edges[:, 0] < edges[:, 1]) & (edges[:, 1] < n)]
+    edges = usable.edges()
+    edges = edges[edges[:, 1] < n]
     groups = [apart, np.flatnonzero(~is_apart)]
     return obstruction(question, "split-cover", text, apart, groups=groups, edges=edges)

@@ -91,7 +91,9 @@ def solve(question: Question, how: Method, budget: Budget, run: Runner = Search.
         if run(search, budget) != FOUND:
             raise _failure(question, search)
     except GaveUp as outcome:
-        outcome.best = Walk(graph, search.best(), how.name, search.steps, search.backtracks)
+        outcome.best = Walk(
+            graph, search.best(), how.name, search.steps, search.backtracks, question
+        )
         raise
     path = starting_at(posed, search.path())[::order]
     return verified(question, path, how.name, search.steps, search.backtracks)

@@ -7,14 +7,14 @@ cycles apart, so that a sweep over the graph takes almost linear time.
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.tours.arrays import NONE, SLICE, Ints, find_arc
 from knightgraph.tours.circuit import Circuit
 from knightgraph.tours.cover import swap_partner
 
 
-@kernel
+@lean_kernel
 def _read_cycles(cover: Ints, order: Ints, cycle_of: Ints) -> int:
     length = n_cycles = 0
     for first in range(len(cover)):
@@ -35,7 +35,7 @@ def read_cycles(cover: Ints) -> tuple[Ints, Ints, int]:
     return order, cycle_of, _read_cycles(cover, order, cycle_of)
 
 
-@inline
+@lean_inline
 def _find(leader: Ints, cycle: int) -> int:
     while leader[cycle] != cycle:
         leader[cycle] = leader[leader[cycle]]
@@ -43,7 +43,7 @@ def _find(leader: Ints, cycle: int) -> int:
     return cycle
 
 
-@kernel
+@lean_kernel
 def _sweep(
     indptr: Ints, indices: Ints, cover: Ints, cycle_of: Ints, leader: Ints, cursor: Ints
 ) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph
 from knightgraph.tours.arrays import NONE, SLICE, Ints
@@ -33,7 +33,7 @@ def group_by(labels: Ints) -> list[Ints]:
     return sorted(np.split(order, np.flatnonzero(np.diff(labels[order])) + 1), key=len)
 
 
-@inline
+@lean_inline
 def _find(leader: Ints, parity: Ints, v: int) -> tuple[int, int]:
     """The root of `v`, and whether their colors differ. `parity` compares each with its leader."""
     differ = 0
@@ -45,7 +45,7 @@ def _find(leader: Ints, parity: Ints, v: int) -> tuple[int, int]:
     return v, differ
 
 
-@kernel
+@lean_kernel
 def _unite(indptr: Ints, indices: Ints, leader: Ints, parity: Ints, first: int, last: int) -> bool:
     """Add the edges that lead back from a range of vertices; False if one closes an odd cycle."""
     bipartite = True
@@ -82,7 +82,7 @@ def survey(graph: CompactGraph, budget: Budget, removed: Ints | None = None) -> 
     return Survey(leader, parity if bipartite else None)
 
 
-@kernel
+@lean_kernel
 def _count_splits(indptr: Ints, indices: Ints, visits: Ints, gain: Ints) -> int:
     clock = n_pieces = 0
     for root in range(len(gain)):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.tours import splay
 from knightgraph.tours.arrays import NONE, Ints, Mask, make_dice, roll
@@ -50,7 +50,7 @@ class Walk(NamedTuple):
     tally: Ints
 
 
-@kernel
+@lean_kernel
 def _try_trail(forest: Ints, trail: Ints, length: int, allowed: int) -> int:
     """The change in the number of cycles if a closed trail is flipped; undone if not `allowed`."""
     change = 0
@@ -66,7 +66,7 @@ def _try_trail(forest: Ints, trail: Ints, length: int, allowed: int) -> int:
     return change
 
 
-@kernel
+@lean_kernel
 def _flip_through(walk: Walk, trails: Trails, root: int, first_arc: int) -> int:
     """Flip an acceptable closed trail that leaves `root` by `first_arc`; its length, or 0."""
     indptr, indices, cover, forest, _, _, dice, tally = walk
@@ -108,7 +108,7 @@ def _flip_through(walk: Walk, trails: Trails, root: int, first_arc: int) -> int:
     return 0
 
 
-@inline
+@lean_inline
 def _ends_repeat(trail: Ints, length: int) -> bool:
     """Does the edge that closes a trail also lie within it?"""
     repeated = False
@@ -117,7 +117,7 @@ def _ends_repeat(trail: Ints, length: int) -> bool:
     return repeated
 
 
-@kernel
+@lean_kernel
 def _wander(walk: Walk, trails: Trails) -> None:
     """Take steps for one slice, or until one cycle is left or no border is known."""
     indptr, indices, _, forest, border, listed, dice, tally = walk

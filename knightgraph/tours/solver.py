@@ -1,8 +1,8 @@
 """The methods that work on cycle covers, ``merge`` and ``sat``, and ``auto``, which uses them all.
 
-Each returns a Hamiltonian cycle of the circuit and the name of the method that found it, or raises
-`Impossible` or `GaveUp`. Effort is measured in arcs and steps, never in seconds, so that the same
-seed gives the same tour on every machine.
+Nearly every tour comes from the first cover. Only when that fails is a reason looked for; then
+rounds of merging take turns with short exact searches, and the SAT solver has the last word. Effort
+is measured in arcs and steps, never in seconds, so that a seed gives one tour on every machine.
 """
 
 from contextlib import closing
@@ -30,7 +30,9 @@ FIRST_PATIENCE = 5  # Work without a join, per arc, before a reason is looked fo
 PATIENCE = 100  # The same for each later round.
 LEAST_ARCS = 2_000  # Smaller graphs get as much patience as one of this size.
 ROUNDS = 6  # Of merging, each from a new cover.
-SEARCH_WORK = 20_000_000  # Steps times vertices of exact search, after each round of `auto`.
+RELAXATION_ROUND = 1  # The round after which `auto` tries a proof by counting.
+MOST_RELAXED_VERTICES = 3_000
+SEARCH_WORK = 2_000_000  # Steps times vertices of exact search, after each round of `auto`.
 SAT_BYTES_PER_ARC = 1_500
 
 
@@ -72,11 +74,13 @@ class Solver:
         if self._join(cover, FIRST_PATIENCE):
             return "merge"
         self.rule_out(cover)
-        for _ in range(ROUNDS):
+        for turn in range(ROUNDS):
             if self._join(cover, PATIENCE):
                 return "merge"
             if is_complete and self._search():
                 return "backtrack"
+            if is_complete and turn == RELAXATION_ROUND:
+                self._relax()
             cover = largest_cover(self.circuit, self.rng, self.budget)
         if is_complete:
             return self._sat()
@@ -109,6 +113,14 @@ class Solver:
         if status == FOUND:
             self._keep(self.circuit.cover_of(search.path()), 1)
         return status == FOUND
+
+    def _relax(self) -> None:
+        from knightgraph.tours.relaxation import refute
+
+        if self.circuit.n <= MOST_RELAXED_VERTICES:
+            self.budget.progress("solving a linear program")
+            if all(run_job(refute, self.circuit.n, self.circuit.edges(), budget=self.budget)):
+                raise exhausted(self.question, "a linear program with an exact certificate")
 
     def _sat(self) -> str:
         from knightgraph.tours.sat import covers

@@ -6,21 +6,21 @@ each vertex; FLIPPED says that the vertex's subtree is still to be reversed, and
 something only at a root.
 """
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.tours.arrays import NONE, Ints
 
 LEFT, RIGHT, PARENT, FLIPPED, CLOSED = range(5)
 N_COLUMNS = 5
 
 
-@inline
+@lean_inline
 def _attach(forest: Ints, parent: int, side: int, child: int) -> None:
     forest[parent, side] = child
     if child != NONE:
         forest[child, PARENT] = parent
 
 
-@inline
+@lean_inline
 def _detach(forest: Ints, parent: int, side: int) -> int:
     child: int = forest[parent, side]
     forest[parent, side] = NONE
@@ -30,7 +30,7 @@ def _detach(forest: Ints, parent: int, side: int) -> int:
     return child
 
 
-@kernel
+@lean_kernel
 def _settle(forest: Ints, v: int) -> None:
     """Carry out a pending reversal at `v`, and hand it on to its children."""
     if forest[v, FLIPPED]:
@@ -41,12 +41,12 @@ def _settle(forest: Ints, v: int) -> None:
                 forest[forest[v, side], FLIPPED] ^= 1
 
 
-@inline
+@lean_inline
 def _side(forest: Ints, v: int) -> int:
     return RIGHT if forest[forest[v, PARENT], RIGHT] == v else LEFT
 
 
-@kernel
+@lean_kernel
 def _rotate(forest: Ints, v: int) -> None:
     parent, side = forest[v, PARENT], _side(forest, v)
     above = forest[parent, PARENT]
@@ -58,7 +58,7 @@ def _rotate(forest: Ints, v: int) -> None:
     _attach(forest, v, 1 - side, parent)
 
 
-@kernel
+@lean_kernel
 def _splay(forest: Ints, v: int) -> None:
     """Make `v` the root of its tree."""
     while forest[v, PARENT] != NONE:
@@ -74,7 +74,7 @@ def _splay(forest: Ints, v: int) -> None:
     _settle(forest, v)
 
 
-@kernel
+@lean_kernel
 def together(forest: Ints, u: int, v: int) -> bool:
     """Do two different vertices lie on one path or cycle? Leaves `v` at its root."""
     _splay(forest, u)
@@ -82,7 +82,7 @@ def together(forest: Ints, u: int, v: int) -> bool:
     return bool(forest[u, PARENT] != NONE)
 
 
-@kernel
+@lean_kernel
 def link(forest: Ints, u: int, v: int) -> bool:
     """Join two ends of paths by an edge, and say whether that closed a cycle."""
     if together(forest, u, v):
@@ -95,7 +95,7 @@ def link(forest: Ints, u: int, v: int) -> bool:
     return False
 
 
-@kernel
+@lean_kernel
 def cut(forest: Ints, u: int, v: int) -> bool:
     """Remove the edge between two neighbors, and say whether that opened a cycle."""
     together(forest, v, u)
@@ -120,7 +120,7 @@ def cut(forest: Ints, u: int, v: int) -> bool:
     return True
 
 
-@kernel
+@lean_kernel
 def plant(forest: Ints, order: Ints, cycle_of: Ints) -> None:
     """Make a tree of each cycle, given all vertices cycle by cycle."""
     for i in range(len(order)):

@@ -11,6 +11,7 @@ from knightgraph.errors import Reason, plural
 from knightgraph.model.compact import CompactGraph, name_of, neighbors, nodes_at
 from knightgraph.model.results import Result
 from knightgraph.model.squares import Node
+from knightgraph.tours.question import Question
 
 Numbers = NDArray[np.integer[Any]]
 _BLOCK = 2**16
@@ -32,6 +33,8 @@ class Walk(Result, Sequence[Node]):
     method: str | None = None
     steps: int | None = None
     backtracks: int | None = None
+    _asked: Question | None = None
+    """What was asked for, if this is an answer: figures and pages pose the same puzzle."""
 
     def __len__(self) -> int:
         return len(self._numbers)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightgraph.kernels import inline, kernel
+from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.model.compact import (
     CompactGraph,
     adjacency_matrix,
@@ -48,14 +48,14 @@ class Piece(NamedTuple):
     end: int
 
 
-@inline
+@lean_inline
 def _is_open(piece: Piece, v: int) -> bool:
     """May the piece move to `v` now? A given end is kept for last."""
     is_last = piece.tally[LENGTH] == len(piece.path) - 1
     return bool((not piece.visited[v]) & ((v != piece.end) | is_last))
 
 
-@inline
+@lean_inline
 def _is_tour(piece: Piece) -> bool:
     indptr, indices, path, _, tally, closed, _, _ = piece
     n = len(path)
@@ -64,7 +64,7 @@ def _is_tour(piece: Piece) -> bool:
     return n >= 3 and find_arc(indptr, indices, path[0], path[n - 1]) != NONE
 
 
-@inline
+@lean_inline
 def _enter(piece: Piece, v: int) -> None:
     piece.path[piece.tally[LENGTH]] = v
     piece.visited[v] = True
@@ -72,13 +72,13 @@ def _enter(piece: Piece, v: int) -> None:
     piece.tally[LENGTH] += 1
 
 
-@inline
+@lean_inline
 def _add_to_neighbors(indptr: Ints, indices: Ints, onward: Ints, v: int, change: int) -> None:
     for arc in range(indptr[v], indptr[v + 1]):
         onward[indices[arc]] += change
 
 
-@kernel
+@lean_kernel
 def _choose(piece: Piece, onward: Ints, rank: Ints, rule: int, dice: Ints) -> int:
     indptr, indices, path, visited, tally, _, _, _ = piece
     u = path[tally[LENGTH] - 1]
@@ -99,7 +99,7 @@ def _choose(piece: Piece, onward: Ints, rank: Ints, rule: int, dice: Ints) -> in
     return best
 
 
-@kernel
+@lean_kernel
 def _walk(
     piece: Piece,
     onward: Ints,
@@ -136,7 +136,7 @@ def _walk(
     return FOUND if _is_tour(piece) else PAUSED
 
 
-@kernel
+@lean_kernel
 def _search_naively(piece: Piece, next_arc: Ints, n_steps: int) -> int:
     indptr, indices, path, visited, tally, closed, start, _ = piece
     work = 0
