@@ -1,0 +1,1 @@
+"""Counting on dask.distributed. Only `api` and `stages` can be imported without Dask."""

@@ -1,0 +1,41 @@
+"""What the rest of the package calls. Dask is imported only when a cluster is asked for."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, TypeAlias
+
+from knightgraph.errors import InputError
+from knightgraph.limits import Budget
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from knightgraph.counting.engine import Plan
+
+Cluster: TypeAlias = "str | Client"
+"""The word "local", the address of a running scheduler, or a client of one."""
+
+
+def check_cluster(cluster: Cluster, budget: Budget) -> None:
+    """Refuse a cluster that cannot count, before any time is spent on a plan."""
+    if find_spec("distributed") is None:
+        raise InputError('counting on a cluster needs Dask: pip install "knightgraph[cluster]"')
+    from knightgraph.counting.cluster.remote import remote_client
+
+    if not _is_local(cluster):
+        with remote_client(cluster, budget):
+            pass
+
+
+def count_on_cluster(plan: "Plan", cluster: Cluster, budget: Budget) -> int:
+    """Count as `engine.count_plan` does, on a cluster that `check_cluster` has accepted."""
+    from knightgraph.counting.cluster.driver import count_in_blocks
+    from knightgraph.counting.cluster.local import local_client
+    from knightgraph.counting.cluster.remote import remote_client
+
+    opened = local_client(plan, budget) if _is_local(cluster) else remote_client(cluster, budget)
+    with opened as client:
+        return count_in_blocks(plan, client, budget)
+
+
+def _is_local(cluster: Cluster) -> bool:
+    return isinstance(cluster, str) and cluster.strip().lower() == "local"

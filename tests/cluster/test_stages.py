@@ -1,0 +1,85 @@
+"""However a count is cut into stages and blocks, it comes out the same."""
+
+from collections import defaultdict
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import knightgraph as kg
+from knightgraph.counting.cluster.stages import WHOLE, Capacity, choose_stage
+from knightgraph.counting.crew import Crew
+from knightgraph.counting.engine import layers_of, make_plan
+from knightgraph.counting.layers import Layer
+from knightgraph.counting.orders import choose_order
+from knightgraph.limits import Budget
+from knightgraph.tours.question import ask
+from tests.strategies import graphs
+
+pytest.importorskip("distributed")
+
+from knightgraph.counting.cluster.driver import routes_of
+from knightgraph.counting.cluster.tasks import CENSUS, carry_block
+
+
+def plan_of(graph, closed):
+    question = ask(graph, closed, None, None)
+    with Crew(Budget(), 1) as crew:
+        return make_plan(question, choose_order(question.graph, 30, crew.budget), crew)
+
+
+def stages_of(plan, capacity):
+    stages = [choose_stage(plan, 0, 1, capacity)]
+    while stages[-1].last < len(plan.steps):
+        stages.append(choose_stage(plan, stages[-1].last, 1, capacity))
+    return stages
+
+
+def carried_in_blocks(plan, stages):
+    """Run the tasks here, and yield the blocks after each stage."""
+    onward = [stage.partition for stage in stages[1:]] + [WHOLE]
+    blocks = {stages[0].partition.block_of(0): [Layer.first()]}
+    for stage, partition in zip(stages, onward, strict=True):
+        following = defaultdict(list)
+        for block, route in routes_of(plan, stage, partition, sorted(blocks)):
+            pieces = carry_block(route, *blocks[block])
+            del pieces[CENSUS]
+            for outlet, piece in pieces.items():
+                following[outlet].append(piece)
+        yield (blocks := following)
+
+
+def by_brute_force(graph, closed):
+    walks = (order + order[:closed] for order in permutations(graph) if not closed or order[0] == 0)
+    return sum(all(graph.has_edge(*move) for move in pairwise(walk)) for walk in walks) // 2
+
+
+@given(graphs(min_nodes=3, max_nodes=7), st.booleans(), st.integers(1, 2000))
+def test_blocks_agree_with_brute_force(graph, closed, block_bytes):
+    plan, count = plan_of(graph, closed), 0
+    if all(map(len, plan.live)):
+        *_, last = carried_in_blocks(plan, stages_of(plan, Capacity(2, block_bytes)))
+        count = sum(piece.total() for piece in last[0])
+    assert count == by_brute_force(graph, closed)
+
+
+def test_blocks_add_up_to_the_layers_of_one_process():
+    plan = plan_of(kg.compact_graph("6x6"), closed=True)
+    stages = stages_of(plan, Capacity(2, 10_000))
+    with Crew(Budget(), 1) as crew:
+        layers = list(layers_of(plan, crew, consume=False))
+    peak = max(layer.nbytes for layer in layers)
+    for stage, blocks in zip(stages, carried_in_blocks(plan, stages), strict=True):
+        joined = Layer.join([piece for pieces in blocks.values() for piece in pieces])
+        whole = layers[stage.last]
+        assert np.array_equal(joined.patterns, whole.patterns)
+        assert (joined.n_states, joined.total()) == (whole.n_states, whole.total())
+        assert max(Layer.join(pieces).nbytes for pieces in blocks.values()) < peak / 3
+
+
+def test_more_memory_makes_longer_stages():
+    plan = plan_of(kg.compact_graph("6x6"), closed=True)
+    tight, roomy, ample = (len(stages_of(plan, Capacity(2, n))) for n in (10**3, 10**5, 10**9))
+    assert tight > roomy > ample == 1
