@@ -28,7 +28,7 @@ def exclusion_coloring(
     Each player has a graph, which may be directed, and all have the same nodes. ``order`` is by
     default that of the first graph. ``enemies`` has a list, or None, for each player, and ``rule``
     is as in `spiral_coloring`. A player with no node left passes. The result maps each colored node
-    to its player, counted from 1, in the order of play. The game is Jonas Karlsson's (OEIS A392177).
+    to its player, counted from 1, in the order of play. See OEIS A392177 for the game.
 
     >>> exclusion_coloring([nx.path_graph(6)] * 2)
     {0: 1, 2: 2, 4: 1, 5: 1}
