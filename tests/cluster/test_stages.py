@@ -67,7 +67,7 @@ def test_blocks_agree_with_brute_force(graph, closed, block_bytes):
 
 def test_blocks_add_up_to_the_layers_of_one_process():
     plan = plan_of(kg.compact_graph("6x6"), closed=True)
-    stages = stages_of(plan, Capacity(2, 10_000))
+    stages = stages_of(plan, Capacity(2, 3000))
     with Crew(Budget(), 1) as crew:
         layers = list(layers_of(plan, crew, consume=False))
     peak = max(layer.nbytes for layer in layers)
@@ -81,5 +81,5 @@ def test_blocks_add_up_to_the_layers_of_one_process():
 
 def test_more_memory_makes_longer_stages():
     plan = plan_of(kg.compact_graph("6x6"), closed=True)
-    tight, roomy, ample = (len(stages_of(plan, Capacity(2, n))) for n in (10**3, 10**5, 10**9))
+    tight, roomy, ample = (len(stages_of(plan, Capacity(2, n))) for n in (10**3, 10**4, 10**9))
     assert tight > roomy > ample == 1
