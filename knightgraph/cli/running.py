@@ -39,7 +39,9 @@ def command(family: str) -> Callable[[Command], Command]:
     def decorate(function: Command) -> Command:
         limits = inspect.Parameter("limits", inspect.Parameter.KEYWORD_ONLY, annotation=Limits)
         parameters = [*_parameters(function), limits]
-        groups = {p.name: p.annotation for p in parameters if is_dataclass(p.annotation)}
+        groups: dict[str, Any] = {
+            p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
+        }
         flat = [
             option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
             for p in parameters

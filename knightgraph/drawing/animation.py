@@ -4,6 +4,7 @@ A family that animates has a function ``film(result, style)`` beside its ``draw`
 """
 
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,9 @@ def save_gif(result: Result, path: Path, style: Style) -> None:
         if image.size != size:  # A caption took another line.
             images[i] = Image.new("RGB", size, PAPER)
             images[i].paste(image)
-    pauses = [_pause(len(images))] * (len(images) - 1) + [SECONDS_AT_THE_END]
+    pauses = [_pause(len(images))] * len(images)
+    if not film.loops:
+        pauses[-1] = SECONDS_AT_THE_END
     durations = [10 * round(100 * seconds) for seconds in pauses]
     images[0].save(path, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
 
@@ -64,13 +67,13 @@ def check_display() -> None:
 
 
 def show(subject: object, style: Style) -> None:
-    """Open a window, and return when it is closed. An animation stays on its last frame."""
+    """Open a window, and return when it is closed."""
     from matplotlib import pyplot
 
     result, figure = as_result(subject), pyplot.figure("knightgraph", dpi=style.dpi)
     if film := _film(result, style):
         states = thinned(film.n_states, style.frames)
-        for state in states:
+        for state in cycle(states) if film.loops else states:
             figure.clear()
             film.draw_state(state, Canvas(style, figure))
             pyplot.pause(_pause(len(states)))

@@ -69,7 +69,13 @@ class Canvas:
     def text(self, x: float, y: float, text: str, size: float, **options: Any) -> None:
         """Write centered text exactly as it is, unless it would be too small to read."""
         if self.points(size) >= SMALLEST_POINTS:
-            options = {"ha": "center", "va": "center_baseline", "color": INK, "zorder": 9} | options
+            options = {
+                "ha": "center",
+                "va": "center_baseline",
+                "color": INK,
+                "zorder": 9,
+                **options,
+            }
             self.ax.text(x, y, text, size=self.points(size), parse_math=False, **options)
 
 
@@ -78,6 +84,8 @@ class Film(NamedTuple):
 
     n_states: int
     draw_state: Callable[[int, Canvas], None]
+    loops: bool = False
+    """Whether the first state follows the last, as in an oscillator."""
 
 
 def fitted(text: str, width: float, size: float) -> float:

@@ -1,9 +1,12 @@
 """The board under a scene: its squares, holes, outline and coordinates."""
 
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
+from numpy.typing import NDArray
 
 from knightgraph.drawing.canvas import Canvas
 from knightgraph.drawing.layouts import layer_origins, square_positions
@@ -34,7 +37,12 @@ def letter_size(board: Board) -> float:
 
 def tiles(centers: Points) -> Points:
     """The corners of the squares around these centers."""
-    return centers[:, None] + _CORNERS
+    return np.asarray(centers[:, None] + _CORNERS)
+
+
+def is_dark(board: Board, squares: NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
+    """As in chess, a1 is dark."""
+    return np.asarray((squares.sum(axis=1) + board.shape[0]) % 2 == 1)
 
 
 def draw_board(canvas: Canvas, board: Board, offset: Points) -> None:
@@ -44,7 +52,7 @@ def draw_board(canvas: Canvas, board: Board, offset: Points) -> None:
     fills = [(layers, palette.light)]
     if mask.size <= MAX_CHECKERED:
         squares = np.argwhere(mask)
-        dark = squares[(squares.sum(axis=1) + n_rows) % 2 == 1]
+        dark = squares[is_dark(board, squares)]
         fills.append((tiles(square_positions(board, dark)), palette.dark))
     holes = square_positions(board, np.argwhere(~mask))
     fills.append((tiles(holes), PAPER))
@@ -58,7 +66,8 @@ def draw_board(canvas: Canvas, board: Board, offset: Points) -> None:
             list(lines + offset), colors=color, linewidths=width, capstyle="projecting", zorder=2.5
         )
         canvas.ax.add_collection(strokes, autolim=False)
-    _write_coordinates(canvas, board, offset)
+    for x, y, text, size in coordinate_labels(board):
+        canvas.text(x + offset[0], y + offset[1], text, size, color=MUTED)
 
 
 def _outline(board: Board) -> Points:
@@ -72,28 +81,28 @@ def _outline(board: Board) -> Points:
     return np.concatenate(sides)
 
 
-def _write_coordinates(canvas: Canvas, board: Board, offset: Points) -> None:
-    """Letters and ranks on a flat board, and numbers from zero on one with layers."""
+def coordinate_labels(board: Board) -> Iterator[tuple[float, float, str, float]]:
+    """Where each label is, its text and its size. A board with layers is numbered from zero."""
     n_rows, n_cols, *depths = board.shape
     if math.prod(depths) > MAX_LAYERS_NAMED:
         return
     size = letter_size(board)
     stride = next(n * 10**k for k in range(9) for n in (1, 2, 5) if n * 10**k > 2.2 * size)
     left, bottom = -0.5 - _overhangs(board)
-    for layer, (x, y) in zip(np.ndindex(*depths), layer_origins(board) + offset, strict=True):
+    for layer, (x, y) in zip(np.ndindex(*depths), layer_origins(board).tolist(), strict=True):
         for col in range(0, n_cols, stride):
             name = str(col) if depths else column_name(col)
-            canvas.text(x + col, y + bottom - size, name, size, color=MUTED)
+            yield x + col, y + bottom - size, name, size
         for rank in range(stride - 1, n_rows, stride):
             name = str(n_rows - 1 - rank if depths else rank + 1)
-            canvas.text(x + left - size / 2, y + rank, name, size, color=MUTED, ha="right")
+            yield x + left - size * (0.5 + 0.32 * len(name)), y + rank, name, size
         if depths:
             top = y + n_rows - 1 - bottom + size
-            canvas.text(x + (n_cols - 1) / 2, top, f"layer {','.join(map(str, layer))}", size)
+            yield x + (n_cols - 1) / 2, top, f"layer {','.join(map(str, layer))}", size
 
 
 def _overhangs(board: Board) -> Points:
-    return np.full(2, OVERHANG * any(wrapped_axes(board)))
+    return OVERHANG * np.array(wrapped_axes(board)[1::-1], dtype=np.float64)
 
 
 def _n_digits(board: Board) -> float:

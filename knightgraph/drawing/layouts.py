@@ -75,7 +75,8 @@ def square_positions(board: Board, squares: NDArray[np.integer[Any]]) -> Points:
     flat = np.column_stack([squares[:, 1], n_rows - 1 - squares[:, 0]]).astype(np.float64)
     if not depths:
         return flat
-    return flat + layer_origins(board)[np.ravel_multi_index(tuple(squares.T[2:]), depths)]
+    layers = np.ravel_multi_index(tuple(squares.T[2:]), depths)
+    return np.asarray(flat + layer_origins(board)[layers])
 
 
 def layer_origins(board: Board) -> Points:
@@ -97,7 +98,8 @@ def _free_positions(graph: CompactGraph, name: str) -> Points:
     budget, matrix = Budget(), adjacency_matrix(graph)
     if name == "circular":
         angles = 2 * np.pi * np.arange(len(graph)) / len(graph)
-        return max(1, len(graph) / 6) * np.column_stack([np.sin(angles), np.cos(angles)])
+        radius = max(1, len(graph) / 6)
+        return np.column_stack([radius * np.sin(angles), radius * np.cos(angles)])
     labels = csgraph.connected_components(matrix, directed=False)[1]
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
     members.sort(key=len, reverse=True)
@@ -132,7 +134,7 @@ def _spring(matrix: Any, budget: Budget) -> Points:
 
 
 def _spectral(matrix: Any, budget: Budget) -> Points:
-    laplacian = csgraph.laplacian(matrix.astype(np.float64)).toarray()
+    laplacian = np.diag(np.diff(matrix.indptr)) - matrix.toarray()
     vectors = np.linalg.eigh(laplacian)[1]
     return spread(vectors[:, 1:3] * len(vectors) / 5, budget)
 

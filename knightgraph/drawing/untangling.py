@@ -49,7 +49,7 @@ def untangle(matrix: Any, budget: Budget) -> Points:
     relaxed = []
     for start in starts:
         relaxed.append(spread(_relax(start, distances, budget), budget))
-        if (len(starts) > 1 and not _flaws(relaxed[-1], edges)) or len(starts) == 1:
+        if len(starts) == 1 or not _flaws(relaxed[-1], edges):
             return _level(relaxed[-1])
     best = min(relaxed, key=lambda points: (_flaws(points, edges), _stress(points, distances)))
     if len(edges) <= MAX_REPAIRED_EDGES:
@@ -65,24 +65,29 @@ def n_crossings(points: Points, edges: Edges) -> int:
 def spread(points: Points, budget: Budget) -> Points:
     """Push nodes apart until none is much nearer than `SPACING` to another."""
     points = points + 1e-6 * np.random.default_rng(0).normal(size=points.shape)
-    nearest = KDTree(points).query(points, k=min(len(points), 7))[0][:, -1]
-    points *= max(1, SPACING / float(np.median(nearest))) if len(points) > 1 else 1
+    points *= max(1, SPACING / float(np.median(_nearest(points)[0][:, -1])))
     for _ in range(100):
         budget.check()
-        lengths, others = KDTree(points).query(points, k=range(2, min(len(points), 7) + 1) or [1])
-        if len(points) == 1 or np.min(lengths) > 0.97 * SPACING:
+        lengths, others = _nearest(points)
+        if np.min(lengths) > 0.97 * SPACING:
             break
         push = np.maximum(SPACING / np.maximum(lengths, 1e-9) - 1, 0) / 2.5
         points += (push[..., None] * (points[:, None] - points[others])).sum(axis=1)
     return points
 
 
+def _nearest(points: Points) -> tuple[Points, Edges]:
+    """The distances to each node's six nearest, and their numbers."""
+    lengths, others = KDTree(points).query(points, k=min(len(points), 7))
+    return np.asarray(lengths)[:, 1:], np.asarray(others)[:, 1:]
+
+
 def _pivot_scaling(matrix: Any, budget: Budget) -> Points:
     """Classical scaling from the distances to a few far-apart nodes (Brandes and Pich, 2006)."""
-    rows = [csgraph.dijkstra(matrix, unweighted=True, indices=0)]
+    rows = [csgraph.dijkstra(matrix, unweighted=True, indices=[0])[0]]
     while len(rows) < min(N_PIVOTS, matrix.shape[0]):
         farthest = int(np.min(rows, axis=0).argmax())
-        rows.append(csgraph.dijkstra(matrix, unweighted=True, indices=farthest))
+        rows.append(csgraph.dijkstra(matrix, unweighted=True, indices=[farthest])[0])
         budget.check()
     squared = np.square(rows).T
     centered = squared - squared.mean(axis=0) - squared.mean(axis=1)[:, None] + squared.mean()
@@ -109,8 +114,7 @@ def _radial(matrix: Any, root: int) -> Points:
         wedge[node] = min(share, 2 * np.arccos(depth[node] / (depth[node] + 1)))
         free[node] = angle[node] - wedge[node] / 2
     points = depth[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    nearest = float(KDTree(points).query(points, k=[2])[0].min())
-    return points * max(1, SPACING / nearest)
+    return np.asarray(points * max(1, SPACING / _nearest(points)[0].min()))
 
 
 def _relax(points: Points, distances: Points, budget: Budget) -> Points:

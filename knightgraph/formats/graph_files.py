@@ -1,5 +1,6 @@
 """Reading graph files: GraphML, graph6, TSPLIB's HCP and edge lists. Nodes are named by text."""
 
+import io
 import re
 import shlex
 from collections.abc import Callable, Iterator
@@ -38,7 +39,7 @@ def _read_graphml(path: Path) -> Graph:
     data = read_bytes(path).lstrip()
     Budget().reserve(25 * len(data), "the graph file")
     try:
-        graph: Graph = nx.parse_graphml(data)  # type: ignore[arg-type]
+        graph: Graph = nx.read_graphml(io.BytesIO(data))
     except (
         ParseError,
         nx.NetworkXError,
