@@ -17,6 +17,7 @@ from knightgraph.arguments import one_of
 from knightgraph.errors import InputError, either, shown
 from knightgraph.exchange.results import METRICS, Kind, Position, Puzzle
 from knightgraph.model.compact import (
+    BoardSquares,
     CompactGraph,
     GraphLike,
     as_compact,
@@ -72,6 +73,11 @@ class Problem:
     @property
     def no_attack(self) -> bool:
         return self.puzzle.no_attack and len(self.kinds) > 1
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether single moves count, and a move needs nothing but an empty square to end on."""
+        return not (self.runs or self.alternate or self.no_attack or any(self.routes))
 
     @cached_property
     def first_piece(self) -> Ints:
@@ -232,8 +238,10 @@ def _check_same_pieces(start: Position, goal: Position) -> None:
 
 
 def _routes(graph: GraphLike, board: CompactGraph) -> Routes:
-    if isinstance(graph, CompactGraph) and not (graph.piece and Piece(graph.piece).is_rider):
-        return {}
+    if isinstance(graph, CompactGraph):
+        piece = graph.piece if isinstance(graph.nodes, BoardSquares) else None
+        if not (piece and Piece(piece).is_rider):
+            return {}
     number = {node: i for i, node in enumerate(board)}
     routes: Routes = {}
     for u, v, via in as_networkx(graph).edges(data="via"):

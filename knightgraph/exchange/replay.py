@@ -1,5 +1,6 @@
 """Playing a solution through under the rules, with nothing of the search's machinery."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from knightgraph.exchange.problem import Ints, Problem
@@ -23,6 +24,7 @@ def attacks(problem: Problem, pieces: KindAt) -> Iterator[tuple[int, int]]:
 
 def verified(problem: Problem, moves: Sequence[tuple[int, int]], lower_bound: int) -> Exchange:
     """The solution that these moves make, if they are legal and lead to the goal."""
+    moves = _in_long_runs(moves) if problem.is_plain else moves
     pieces, nodes = kind_at(problem, problem.start), problem.board.nodes
     for turn, (origin, target) in enumerate(moves):
         is_legal = (
@@ -49,6 +51,37 @@ def positions_along(start: Position, moves: Iterable[Move]) -> Iterator[Position
     for origin, target in moves:
         position[target] = position.pop(origin)
         yield dict(position)
+
+
+def _in_long_runs(moves: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The same plain moves in an order that is easier to follow, with longer runs.
+
+    Any order will do that keeps the order of the moves to and from each square.
+    """
+    waiting: dict[int, deque[int]] = defaultdict(deque)
+    for number, move in enumerate(moves):
+        for square in move:
+            waiting[square].append(number)
+
+    def run_from(square: int) -> list[int]:
+        run: list[int] = []
+        while len(waiting[square]) > bool(run):
+            number = waiting[square][bool(run)]
+            square = moves[number][1]
+            if waiting[square][0] != number:
+                break
+            run.append(number)
+        return run
+
+    ordered: list[tuple[int, int]] = []
+    while waiting:
+        leaving = [square for square, queue in waiting.items() if moves[queue[0]][0] == square]
+        for number in max(map(run_from, leaving), key=len):
+            ordered.append(moves[number])
+            for square in moves[number]:
+                waiting[square].popleft()
+        waiting = {square: queue for square, queue in waiting.items() if queue}
+    return ordered
 
 
 def _in_reach(problem: Problem, pieces: KindAt, square: int) -> Iterator[int]:

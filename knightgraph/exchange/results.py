@@ -106,6 +106,18 @@ class Obstacle(Result):
     reason: Reason
 
 
+Outcome = Puzzle | Exchange | Farthest | Obstacle
+"""All that this family draws and saves."""
+
+
+def puzzle_and_solution(result: Outcome) -> tuple[Puzzle, Exchange | None]:
+    if isinstance(result, Farthest):
+        result = result.solution
+    if isinstance(result, Puzzle):
+        return result, None
+    return result.puzzle, result if isinstance(result, Exchange) else None
+
+
 def runs_of(moves: Iterable[Move]) -> list[list[Node]]:
     """The squares that a piece stands on in each run of its moves.
 

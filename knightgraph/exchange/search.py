@@ -26,7 +26,7 @@ from knightgraph.exchange.results import Obstacle
 from knightgraph.exchange.scheduling import schedule
 from knightgraph.exchange.space import Space
 from knightgraph.exchange.waves import Meeting, Wave
-from knightgraph.solvers.jobs import run_job
+from knightgraph.solvers.runner import run_job
 
 FIRST_WORK = 100_000
 WIDTHS = tuple(4**power for power in range(1, 9))
@@ -116,11 +116,8 @@ class Search:
     def _schedule(self) -> Generator[None, None, None]:
         """Ask SAT, in spells, whether a solution meets the matching bound, while that is open."""
         problem, bound = self._space.problem, self._matching_bound
-        is_plain = not (
-            problem.runs or problem.alternate or problem.no_attack or any(problem.routes)
-        )
         size = sum(graph.n_edges for graph in problem.graphs) * problem.n_pieces**2
-        if not is_plain or size > _MOST_TIMETABLE_WORK or self.lower_bound > bound:
+        if not problem.is_plain or size > _MOST_TIMETABLE_WORK or self.lower_bound > bound:
             return
         table = timetable(problem, *self._bounds, bound)
         with closing(run_job(schedule, table, budget=self._space.budget)) as spells:

@@ -1,0 +1,78 @@
+"""Writing puzzles and their solutions."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from knightgraph.drawing.style import Style
+from knightgraph.errors import InputError, shown
+from knightgraph.exchange.problem import Problem, pose
+from knightgraph.exchange.results import Outcome, Position, puzzle_and_solution
+from knightgraph.exchange.wording import describe_solution, run_names
+from knightgraph.formats.grids import format_grid
+from knightgraph.formats.saving import PICTURES, Writer, write_animation, write_page
+from knightgraph.model.boards import Board
+from knightgraph.model.squares import is_square
+
+
+def grid_board(problem: Problem) -> Board:
+    """The puzzle's board, if a grid can hold the puzzle."""
+    board = problem.board.board
+    if board is None or len(board.shape) != 2:
+        raise InputError("a .txt grid holds only a flat board: use --json or a picture instead")
+    for kind in map(str, problem.kinds):
+        if len(kind) != 1 or not kind.isalnum():
+            raise InputError(f"in a grid each kind is one letter or digit: rename {shown(kind)}")
+    return board
+
+
+def grid_rows(board: Board, position: Position) -> list[str]:
+    pieces = {square: str(kind) for square, kind in position.items() if is_square(square)}
+    return list(format_grid(board, pieces))
+
+
+def _write_grid(result: Outcome, path: Path, style: Style) -> None:
+    """The puzzle as `read_puzzle` takes it, with its options and its solution in comments."""
+    puzzle, solution = puzzle_and_solution(result)
+    problem = pose(puzzle, needs_goal=False)
+    board, start, goal = grid_board(problem), problem.puzzle.start, problem.puzzle.goal
+    lines = grid_rows(board, start) + (["", *grid_rows(board, goal)] if goal else [])
+    if options := shlex.join(_options(problem, board)):
+        lines.insert(0, f"; solve with {options}")
+    if solution is not None and not style.unsolved:
+        notes = [describe_solution(solution), *run_names(problem, start, solution)]
+        lines += ["", *(f"; {note}" for note in notes)]
+    path.write_text("\n".join([*lines, ""]), encoding="utf-8")
+
+
+def _options(problem: Problem, board: Board) -> Iterator[str]:
+    """What a grid cannot say for itself."""
+    puzzle, pieces = problem.puzzle, [graph.piece for graph in problem.graphs]
+    for kind, graph in zip(problem.kinds, problem.graph_of_kind, strict=True):
+        if pieces[graph] not in (None, "knight"):
+            yield from ("--piece", f"{kind}={pieces[graph]}" if pieces[1:] else str(pieces[0]))
+        if not pieces[1:]:
+            break
+    if board.wrap != "none":
+        yield from ("--wrap", board.wrap)
+    if puzzle.metric != "moves":
+        yield from ("--metric", puzzle.metric)
+    if puzzle.alternate is not None:
+        yield from ("--alternate", str(puzzle.alternate))
+    if puzzle.no_attack:
+        yield "--no-attack"
+
+
+def _write_page(result: Outcome, path: Path, style: Style) -> None:
+    solution = puzzle_and_solution(result)[1]
+    if solution is None:
+        raise InputError("a page needs a solution: save the result of solve_exchange")
+    write_page(solution, path, style)
+
+
+WRITERS: dict[str, Writer] = {
+    **PICTURES,
+    ".gif": write_animation,
+    ".html": _write_page,
+    ".txt": _write_grid,
+}
