@@ -17,6 +17,11 @@ from knightgraph.model.boards import as_board, is_size
 from knightgraph.model.compact import CompactGraph, describe
 from knightgraph.tours.question import Question, in_words
 
+CLUSTER_HELP = (
+    "Count on Dask: start workers here that share --memory-limit and spill to disk, "
+    "or use the scheduler at ADDRESS."
+)
+
 
 @dataclass
 class WhichTours:
@@ -48,6 +53,7 @@ def count(
         str | None,
         Option("--range", metavar="4..60", help="Print 'n count' for each N in a BOARD like 3xN."),
     ] = None,
+    cluster: Annotated[str | None, Option(metavar="local|ADDRESS", help=CLUSTER_HELP)] = None,
     seed: Seed = 0,
     report: BoardReport,
 ) -> None:
@@ -62,8 +68,10 @@ def count(
       knightgraph count 3xN --closed --range 4..60
     """
     _check_modes(by_start, sample is not None, sizes is not None, which, report)
+    if sample is not None and cluster is not None:
+        raise InputError("--sample keeps every layer in one process: leave out --cluster")
     if sizes is not None:
-        _count_range(board, sizes, which, report)
+        _count_range(board, sizes, which, cluster, report)
         return
     if _has_variable(board.board):
         raise InputError(f"the board {shown(board.board)} needs values for N, as in --range 4..20")
@@ -71,11 +79,11 @@ def count(
     report.say(describe(question.graph))
     report.keys.update(_definition(question, which.directed or by_start))
     if by_start:
-        _count_by_start(question, which, report)
+        _count_by_start(question, which, cluster, report)
     elif sample is not None:
         _sample(question, which, sample, seed, report)
     else:
-        _say_count(_count(question, which), question, which.directed, report)
+        _say_count(_count(question, which, cluster), question, which.directed, report)
 
 
 def _check_modes(
@@ -102,10 +110,10 @@ def _definition(question: Question, directed: bool) -> dict[str, Any]:
     return {"closed": closed, "directed": directed, "start": start, "end": end}
 
 
-def _count(question: Question, which: WhichTours) -> int:
+def _count(question: Question, which: WhichTours, cluster: str | None) -> int:
     from knightgraph.counting.api import count_tours
 
-    return count_tours(question.graph, **vars(which))
+    return count_tours(question.graph, cluster=cluster, **vars(which))
 
 
 def _say_count(n_tours: int, question: Question, directed: bool, report: BoardReport) -> None:
@@ -119,10 +127,12 @@ def _tours(question: Question, directed: bool, n_tours: int = 0) -> str:
     return f"{noun}{' ' if question.ends else ', '}{in_words(question, directed)}"
 
 
-def _count_by_start(question: Question, which: WhichTours, report: BoardReport) -> None:
+def _count_by_start(
+    question: Question, which: WhichTours, cluster: str | None, report: BoardReport
+) -> None:
     from knightgraph.counting.api import count_by_start
 
-    counts = count_by_start(question.graph, end=which.end)
+    counts = count_by_start(question.graph, end=which.end, cluster=cluster)
     _say_count(sum(counts.values()), question, True, report)
     report.keys["by_start"] = start_json(counts)
     report.say("\n".join(["from each square:", *start_lines(counts)]))
@@ -148,7 +158,9 @@ def _sample(question: Question, which: WhichTours, n: int, seed: int, report: Bo
     report.deliver(tours)
 
 
-def _count_range(board: BoardOptions, sizes: str, which: WhichTours, report: BoardReport) -> None:
+def _count_range(
+    board: BoardOptions, sizes: str, which: WhichTours, cluster: str | None, report: BoardReport
+) -> None:
     values = _parse_range(sizes)
     if not _has_variable(board.board):
         raise InputError(f"--range needs a board with an N, such as 3xN, not {shown(board.board)}")
@@ -157,7 +169,7 @@ def _count_range(board: BoardOptions, sizes: str, which: WhichTours, report: Boa
         question = which.pose(replace(board, board=_with_value(board.board, n)).graph())
         if n == values[0]:
             report.say(f"# {_family(board, question.graph)}: {_tours(question, which.directed)}")
-        text = digits(_count(question, which))
+        text = digits(_count(question, which, cluster))
         report.stream(f"{n} {text}", n=n, count=text, **_definition(question, which.directed))
 
 

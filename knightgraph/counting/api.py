@@ -1,9 +1,11 @@
 """The public functions for counting and sampling tours."""
 
+from collections.abc import Callable
 from functools import partial
 from random import Random
 
 from knightgraph.arguments import whole_number
+from knightgraph.counting.cluster.api import Cluster, check_cluster, count_on_cluster
 from knightgraph.counting.crew import Crew
 from knightgraph.counting.engine import count_plan
 from knightgraph.counting.methods import solve
@@ -27,13 +29,15 @@ def count_tours(
     start: Node | None = None,
     end: Node | None = None,
     directed: bool = False,
+    cluster: "Cluster | None" = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
 ) -> int:
     """The exact number of tours: Hamiltonian paths, or with ``closed``, Hamiltonian cycles.
 
     A tour and its reverse are one, unless ``directed``, or an open tour's ``start`` or ``end`` is
-    given. Raises `GaveUp` at a limit.
+    given. Raises `GaveUp` at a limit. A count that outgrows memory can run on a Dask ``cluster``:
+    ``"local"``, a scheduler's address or a ``distributed.Client``.
 
     The method is dynamic programming over a frontier, as in section 7.2.2.4 of Knuth's *The Art
     of Computer Programming*, or enumeration where the graph is wide and has few tours.
@@ -46,13 +50,14 @@ def count_tours(
     """
     budget = Budget(time_limit, memory_limit)
     question = pose(graph, closed, start, end)
-    return _n_directions(question, directed) * _count(question, budget)
+    return _n_directions(question, directed) * _counter(cluster, budget)(question)
 
 
 def count_by_start(
     graph: GraphLike,
     *,
     end: Node | None = None,
+    cluster: "Cluster | None" = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
 ) -> StartCounts:
@@ -68,11 +73,12 @@ def count_by_start(
     """
     budget = Budget(time_limit, memory_limit)
     question = pose(graph, False, None, end)
+    count = _counter(cluster, budget)
     firsts = classes_of(question, budget)
     counts = {}
     for first in dict.fromkeys(firsts):
         is_loop = first == question.end and len(firsts) > 1
-        counts[first] = 0 if is_loop else _count(question._replace(start=first), budget)
+        counts[first] = 0 if is_loop else count(question._replace(start=first))
     squares = question.graph.nodes
     return StartCounts(
         question.graph, dict(zip(squares, map(counts.__getitem__, firsts), strict=True))
@@ -107,7 +113,7 @@ def sample_tours(
     n = whole_number("the number of samples", n, 1, MAX_SAMPLES)
     random = Random(whole_number("seed", seed))
     budget.reserve(n * (500 + 16 * len(question.graph)), "a sample of this size")
-    with Crew(budget, job="sampling keeps every layer, and") as crew:
+    with Crew(budget, job="sampling keeps every layer, so it") as crew:
         answer = solve(question, crew, partial(sample_plan, n_samples=n, random=random, crew=crew))
     n_tours, paths = (answer, None) if isinstance(answer, int) else answer
     if not n_tours:
@@ -135,6 +141,15 @@ def _n_directions(question: Question, directed: bool) -> int:
     )
 
 
-def _count(question: Question, budget: Budget) -> int:
-    with Crew(budget) as crew:
-        return solve(question, crew, partial(count_plan, crew=crew))
+def _counter(cluster: "Cluster | None", budget: Budget) -> Callable[[Question], int]:
+    if cluster is not None:
+        check_cluster(cluster, budget)
+
+    def count(question: Question) -> int:
+        with Crew(budget) as crew:
+            if cluster is None:
+                return solve(question, crew, partial(count_plan, crew=crew))
+            on_cluster = partial(count_on_cluster, cluster=cluster, budget=budget)
+            return solve(question, crew, on_cluster, may_prefer_search=False)
+
+    return count

@@ -27,7 +27,7 @@ from knightgraph.counting.steps import (
 )
 
 BLOCK_WORDS = 1 << 21
-SPAN_BYTES = 1 << 21
+SPAN_BYTES = 1 << 20
 """The size of the sources for one span: enough work to be worth handing to a thread."""
 
 _FREED: Words = np.zeros(0, np.uint32)
@@ -42,14 +42,16 @@ def carry(layer: Layer, step: Step, targets: Patterns, crew: Crew, *, consume: b
         return Layer(targets[:0], layer.groups[:0], [])
     n_bytes = layer.nbytes
     sources = sources_of(layer, step)
-    memo = shared_memo(14)
+    memo = shared_memo(crew.room)
     builder = _Builder(sources, targets, memo, crew, block_words=min(n_bytes, BLOCK_WORDS))
     n_spans = min(n_bytes // SPAN_BYTES + 1, len(targets))
     spans = list(pairwise(len(targets) * i // n_spans for i in range(n_spans + 1)))
     last_uses = _last_uses(layer, step) if consume and n_spans > 1 else []
     for last_target in crew.map(builder.build, spans):
         while last_uses and last_uses[-1][0] <= last_target:
-            layer.blocks[last_uses.pop()[1]] = _FREED
+            _, block = last_uses.pop()
+            builder.recycle(layer.blocks[block])
+            layer.blocks[block] = _FREED
     if consume:
         layer.blocks.clear()
     return builder.finish()
@@ -104,7 +106,13 @@ class _Builder:
         self.blocks: list[Words] = []
         self.filling: dict[int, tuple[int, int]] = {}
         """For each thread, its block and the words used of it."""
+        self.spare: list[Words] = []
         self.lock = threading.Lock()
+
+    def recycle(self, block: Words) -> None:
+        """Keep a few used blocks, which are quicker to fill than memory fresh from the system."""
+        if len(block) == BLOCK_WORDS and len(self.spare) < 2 * self.crew.n_threads:
+            self.spare.append(block)
 
     def build(self, span: tuple[int, int]) -> int:
         """Build the groups of a span of targets, and return the last of its patterns."""
@@ -132,9 +140,10 @@ class _Builder:
 
     def _new_block(self, need: int) -> int:
         n_words = max(self.block_words, 2 * need)
-        self.crew.reserve(4 * n_words)
         with self.lock:
-            self.blocks.append(np.empty(n_words, np.uint32))
+            is_recycled = bool(self.spare) and n_words == BLOCK_WORDS
+            self.crew.reserve(0 if is_recycled else 4 * n_words)
+            self.blocks.append(self.spare.pop() if is_recycled else np.empty(n_words, np.uint32))
             return len(self.blocks) - 1
 
     def finish(self) -> Layer:

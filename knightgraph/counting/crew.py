@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import cached_property
 from typing import Self, TypeVar
 
 from knightgraph.kernels import N_THREADS
@@ -16,7 +17,7 @@ _MOST_IN_FLIGHT = 1 << 24
 
 
 class Crew:
-    """A context manager. Leaving it drops the work not yet started and waits for the rest."""
+    """A context manager. Leaving it drops the work, each thread at its next `reserve`."""
 
     def __init__(self, budget: Budget, n_threads: int = N_THREADS, job: str = "this count") -> None:
         self.budget = budget
@@ -25,13 +26,20 @@ class Crew:
         self.local = threading.local()
         """Each thread's working space, kept from step to step."""
         self._unchecked = 0
+        self._is_leaving = False
         self._pool = ThreadPoolExecutor(n_threads, thread_name_prefix="knightgraph")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_exception: object) -> None:
+        self._is_leaving = True
         self._pool.shutdown(cancel_futures=True)
+
+    @cached_property
+    def room(self) -> int:
+        """The bytes that were free when the work began."""
+        return self.budget.bytes_left
 
     def map(self, work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
         """Yield the results in order, and check the time after each."""
@@ -42,9 +50,12 @@ class Crew:
 
     def reserve(self, n_bytes: int) -> None:
         """Give up unless `n_bytes` more fit. Small amounts are added up, and checked together."""
+        if self._is_leaving:
+            raise CancelledError
         self._unchecked += n_bytes
         if self._unchecked >= _WORTH_CHECKING:
             self._unchecked = 0
+            self.budget.check()
             # What the other threads have reserved does not show until they have written to it.
             in_flight = (self.n_threads - 1) * min(n_bytes, _MOST_IN_FLIGHT)
             self.budget.reserve(n_bytes + in_flight + _WORTH_CHECKING, self.job)

@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 from knightgraph.counting.carry import carry
 from knightgraph.counting.crew import Crew
 from knightgraph.counting.layers import Layer
-from knightgraph.counting.orders import Order, estimate_states
+from knightgraph.counting.orders import Order
 from knightgraph.counting.pairings import MAX_ENDS
-from knightgraph.counting.patterns import live_patterns, successors
+from knightgraph.counting.patterns import live_patterns
 from knightgraph.counting.steps import ALL_SLOTS, Patterns, Step, list_steps
 from knightgraph.model.compact import neighbors
 from knightgraph.tours.question import Question
@@ -56,8 +56,17 @@ def make_plan(question: Question, order: Order, crew: Crew) -> Plan | None:
     live = live_patterns(steps, crew)
     if any(map(_has_too_many_ends, {id(patterns): patterns for patterns in live}.values())):
         return None
-    work = np.append(estimate_states(graph, order), 1)[: len(steps)].cumsum()
-    return Plan([*order.tolist(), extra][: len(steps)], steps, later, live, work / work[-1])
+    return Plan([*order.tolist(), extra][: len(steps)], steps, later, live, _progress(steps, live))
+
+
+def _progress(steps: list[Step], live: list[Patterns]) -> NDArray[np.float64]:
+    """Work goes with patterns and edges. Groups fill up until about two frontiers have passed."""
+    width = np.cumsum([step.newcomers.bit_count() - 1 for step in steps]).max() + 2
+    fullness = np.minimum(np.arange(1, len(steps) + 1) / (1.6 * width), 1) ** 5
+    n_edges = np.array([step.neighbors.bit_count() for step in steps])
+    n_patterns = np.array([len(patterns) for patterns in live[:-1]])
+    work = np.cumsum(1 + n_patterns * fullness * (1 + n_edges))
+    return work / float(work[-1])
 
 
 def _has_too_many_ends(patterns: Patterns) -> bool:
@@ -76,8 +85,3 @@ def layers_of(plan: Plan, crew: Crew, *, consume: bool) -> Iterator[Layer]:
 
 def count_plan(plan: Plan, crew: Crew) -> int:
     return deque(layers_of(plan, crew, consume=True), maxlen=1)[0].total()
-
-
-def advance(part: Layer, step: Step, live: Patterns, crew: Crew, *, consume: bool) -> Layer:
-    """Carry any subset of a layer's groups through one step, into the patterns `live` after it."""
-    return carry(part, step, successors(part.patterns, step, live, crew), crew, consume=consume)

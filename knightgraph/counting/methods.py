@@ -2,8 +2,9 @@
 
 The frontier's cost depends on the graph's width, and enumeration's on the number of tours. Where
 the frontier looks expensive, a short search comes first, and goes on for as long as its own
-forecast says that it will finish sooner. Every decision counts steps, never seconds, so the same
-question takes the same path on every machine with enough memory.
+forecast says that it will finish sooner. It gets another chance if the frontier does not fit.
+Every decision counts steps, never seconds, so the same question takes the same path on every
+machine with enough memory.
 """
 
 from collections.abc import Callable
@@ -16,6 +17,7 @@ import numpy as np
 from knightgraph.counting.crew import Crew
 from knightgraph.counting.engine import Plan, make_plan
 from knightgraph.counting.orders import Order, choose_order, estimate_states
+from knightgraph.counting.pairings import forget_memos
 from knightgraph.counting.steps import MAX_WIDTH
 from knightgraph.counting.symmetry import symmetries
 from knightgraph.errors import GaveUp, Reason, plural
@@ -30,11 +32,15 @@ Answer = TypeVar("Answer")
 STATES_PER_STEP = 25
 """How many states of the frontier take as long as one step of the search."""
 
-WORTH_A_SEARCH = 10**8
+WORTH_A_SEARCH = 2 * 10**9
 """In estimated states."""
 
-ROUND, PATIENCE, HOPELESS = 200_000, 10**8, 10**13
-"""In steps of the search: a moment, about a minute, and months."""
+ROUND, A_MINUTE, HOURS, MONTHS = 200_000, 10**8, 10**10, 10**13
+"""In steps of the search."""
+
+TOO_WIDE = Reason(
+    "too-wide", "the graph is too wide to count over a frontier, and too large to enumerate"
+)
 
 
 def solve(
@@ -42,7 +48,7 @@ def solve(
     crew: Crew,
     by_frontier: Callable[[Plan], Answer],
     *,
-    search_first: bool = True,
+    may_prefer_search: bool = True,
 ) -> Answer | int:
     """Return what `by_frontier` makes of a plan, or the number of tours if no plan is needed."""
     graph, closed, start, end = question
@@ -51,18 +57,24 @@ def solve(
         return 0
     if len(graph) == 1:
         return 1
-    order = choose_order(graph, MAX_WIDTH - (not closed), budget)
-    if order is not None:
+    failure, patience = TOO_WIDE, MONTHS
+    if (order := choose_order(graph, MAX_WIDTH - (not closed), budget)) is not None:
         n_states = estimate_states(graph, order).sum()
-        if search_first and n_states > WORTH_A_SEARCH:
-            count = _enumerate(question, min(n_states / STATES_PER_STEP, PATIENCE), budget)
-            if count is not None:
-                return count
-        if plan := make_plan(question, _with_ends_last(question, order, budget), crew):
-            return by_frontier(plan)
-    if (count := _enumerate(question, HOPELESS, budget)) is None:
-        text = "the graph is too wide to count over a frontier, and too large to enumerate"
-        raise GaveUp(Reason("too-wide", text))
+        is_costly = may_prefer_search and n_states > WORTH_A_SEARCH
+        max_steps = min(n_states / STATES_PER_STEP, A_MINUTE)
+        if is_costly and (count := _enumerate(question, max_steps, budget)) is not None:
+            return count
+        try:
+            if plan := make_plan(question, _with_ends_last(question, order, budget), crew):
+                return by_frontier(plan)
+        except GaveUp as outcome:
+            if not is_costly or outcome.reason.kind != "memory-limit":
+                raise
+            failure, patience, plan = outcome.reason, HOURS, None
+        finally:
+            forget_memos()
+    if (count := _enumerate(question, patience, budget)) is None:
+        raise GaveUp(failure)
     return count
 
 

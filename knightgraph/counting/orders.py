@@ -8,6 +8,7 @@ Exchanging two squares that are adjacent in the order changes only the cut betwe
 trial costs no more than looking at their neighbors.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -34,8 +35,9 @@ _LOG_SCALE = -3.5
 _LOG_CEILING = 200.0
 
 MAX_SPECTRAL = 600
-MAX_TRIALS = 4_000_000
 TRIALS_PER_STATE = 0.01
+ENOUGH_SWEEPS = 15_000
+MAX_TRIALS = 3_000_000
 _N_TEMPERATURES = 40
 _HEAT = 1.5
 
@@ -48,6 +50,8 @@ class _Cut(NamedTuple):
     n_behind: NDArray[np.int64]
     """For each square, its eliminated neighbors."""
     remains: NDArray[np.bool_]
+    rise: NDArray[np.float64]
+    """For each remaining square, what one more eliminated neighbor would add to its weight."""
 
 
 def choose_order(graph: CompactGraph, max_width: int, budget: Budget) -> Order | None:
@@ -103,7 +107,7 @@ def _spectral_sweeps(graph: CompactGraph) -> Iterator[Order]:
 def _anneal(graph: CompactGraph, start: Order, budget: Budget) -> Order:
     best, order = start, start.copy()
     least = cost = estimate_states(graph, start).sum()
-    n_trials = min(TRIALS_PER_STATE * least, MAX_TRIALS)
+    n_trials = min(TRIALS_PER_STATE * least, ENOUGH_SWEEPS * len(order), MAX_TRIALS)
     n_sweeps = int(n_trials / _N_TEMPERATURES / len(order))
     cut, logs = _new_cut(graph), np.empty(len(order))
     for stage in range(_N_TEMPERATURES if n_sweeps else 0):
@@ -116,8 +120,8 @@ def _anneal(graph: CompactGraph, start: Order, budget: Budget) -> Order:
 
 
 def _new_cut(graph: CompactGraph) -> _Cut:
-    n_squares = len(graph)
-    return _Cut(graph.indptr, graph.indices, np.zeros(n_squares, int), np.ones(n_squares, bool))
+    per_square = (np.zeros(len(graph), dtype) for dtype in (np.int64, np.bool_, np.float64))
+    return _Cut(graph.indptr, graph.indices, *per_square)
 
 
 @lean_kernel
@@ -129,33 +133,44 @@ def _sweep(
     for sweep in range(n_trials + 1):
         for square in order:
             cut.n_behind[square], cut.remains[square] = 0, True
+            cut.rise[square] = _weight(cut, square, 1)
         log = _LOG_SCALE
         for i in range(len(order)):
             gain = _gain(cut, order[i])
             if sweep < n_trials and i + 1 < len(order):
                 other = _gain(cut, order[i + 1])
                 noise = noise * 6364136223846793005 + 1442695040888963407
-                allowance = -temperature * np.log((noise >> 11 & 2**52 - 1) / 2**52)
-                if other <= gain or np.exp(log + other) - np.exp(log + gain) < allowance:
+                chance = (noise >> 11 & 2**52 - 1) / 2**52
+                if other <= gain or chance < _odds(log + gain, log + other, temperature):
                     order[i], order[i + 1], gain = order[i + 1], order[i], other
             logs[i] = log = log + gain
-            cut.remains[order[i]] = False
-            for arc in range(cut.indptr[order[i]], cut.indptr[order[i] + 1]):
-                cut.n_behind[cut.indices[arc]] += 1
+            _eliminate(cut, order[i])
+
+
+@lean_inline
+def _odds(log: float, worse: float, temperature: float) -> float:
+    return math.exp((math.exp(log) - math.exp(worse)) / temperature)
 
 
 @lean_inline
 def _gain(cut: _Cut, square: int) -> float:
     """Return what eliminating a square adds to the logarithm of the number of states."""
     gain = -_weight(cut, square, cut.n_behind[square])
-    for arc in range(cut.indptr[square], cut.indptr[square + 1]):
-        u = cut.indices[arc]
-        change = _weight(cut, u, cut.n_behind[u] + 1) - _weight(cut, u, cut.n_behind[u])
-        gain += change * cut.remains[u]
+    for u in cut.indices[cut.indptr[square] : cut.indptr[square + 1]]:
+        gain += cut.rise[np.uint32(u)]
     return gain
+
+
+@lean_inline
+def _eliminate(cut: _Cut, square: int) -> None:
+    cut.remains[square], cut.rise[square] = False, 0
+    for u in cut.indices[cut.indptr[square] : cut.indptr[square + 1]]:
+        if cut.remains[u]:
+            n_behind = cut.n_behind[u] = cut.n_behind[u] + 1
+            cut.rise[u] = _weight(cut, u, n_behind + 1) - _weight(cut, u, n_behind)
 
 
 @lean_inline
 def _weight(cut: _Cut, square: int, n_behind: int) -> float:
     n_ahead = cut.indptr[square + 1] - cut.indptr[square] - n_behind
-    return float(_WEIGHTS[min(n_behind, 3), min(n_ahead, 4)])
+    return float(_WEIGHTS[min(n_behind, 3), max(min(n_ahead, 4), 0)])

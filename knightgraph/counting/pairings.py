@@ -52,14 +52,19 @@ class Memo(NamedTuple):
     results: Words
 
 
-def memo_starts(max_ends: int) -> Table:
-    sizes = [(k + 1) * (2 * k + 1) * N_PAIRINGS[k] * (k % 2 == 0) for k in range(max_ends + 1)]
-    return np.cumsum([0, *sizes], dtype=np.int64)
+def shared_memo(room: int) -> Memo:
+    """Return the memo for up to 14 ends (250 MB if full), or where memory is short, for 12."""
+    return _memo(14 if room >= 2**30 else 12)
+
+
+def forget_memos() -> None:
+    _memo.cache_clear()
 
 
 @cache
-def shared_memo(max_ends: int = 12) -> Memo:
-    starts = memo_starts(max_ends)
+def _memo(max_ends: int) -> Memo:
+    sizes = [(k + 1) * (2 * k + 1) * N_PAIRINGS[k] * (k % 2 == 0) for k in range(max_ends + 1)]
+    starts = np.cumsum([0, *sizes], dtype=np.int64)
     return Memo(starts, np.zeros(starts[-1], np.uint32))
 
 

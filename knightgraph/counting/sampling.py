@@ -55,11 +55,10 @@ def _step_back(
 ) -> Iterator[tuple[int, int, State]]:
     """Yield each sample with the edges that it took in this step, and its state before."""
     sources, tally = sources_of(layer, step), tally_for(crew, int(layer.groups[:, SIZE].max()))
+    memo = shared_memo(crew.room)
     found = np.empty((MAX_CHOICES * MAX_ENDS, 3), np.int64)
     for (pattern, pairing), samples in crowds.items():
-        ways = found[
-            : list_ways_in(sources, pattern, pairing, tally, shared_memo(), found)
-        ].tolist()
+        ways = found[: list_ways_in(sources, pattern, pairing, tally, memo, found)].tolist()
         shares = list(accumulate(layer.count(group, row) for _, group, row in ways))
         for sample in samples:
             edges, group, row = ways[bisect_right(shares, random.randrange(shares[-1]))]

@@ -83,6 +83,7 @@ def test_giving_up(cli):
         ("6x6 --closed --by-start", "leave out"),
         ("6x6 --start a1 --by-start", "leave out --start"),
         ("6x6 --sample 2 --by-start", "only one"),
+        ("6x6 --sample 2 --cluster local", "leave out --cluster"),
         ("6x6 --sample 0", "number of samples"),
         ("6x6 -o count.png", "no figure"),
         ("3xN", "--range"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import knightgraph as kg
 from knightgraph.counting import carry, patterns
 from knightgraph.counting.crew import Crew
-from knightgraph.counting.engine import advance, count_plan, make_plan
+from knightgraph.counting.engine import count_plan, make_plan
 from knightgraph.counting.layers import Layer
 from knightgraph.counting.orders import choose_order, estimate_states, width_of
 from knightgraph.counting.steps import MAX_WIDTH
@@ -76,11 +76,11 @@ def test_parts_of_a_layer_can_go_their_own_ways():
         plan = make_plan(Question(kg.compact_graph("6x6"), closed=True), np.arange(36), crew)
         layer = Layer.first()
         for step, live in zip(plan.steps[:18], plan.live[1:], strict=False):
-            layer = advance(layer, step, live, crew, consume=True)
+            layer = carry.carry(layer, step, live, crew, consume=True)
         parts = [pickle.loads(pickle.dumps(layer.select(slice(i, None, 3)))) for i in range(3)]
         assert Layer.join(parts).total() == layer.total()
         for step, live in zip(plan.steps[18:], plan.live[19:], strict=True):
-            parts = [advance(part, step, live, crew, consume=False) for part in parts]
+            parts = [carry.carry(part, step, live, crew, consume=False) for part in parts]
     assert sum(part.total() for part in parts) == PUBLISHED["knight", 6, 6, True]
 
 

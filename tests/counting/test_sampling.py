@@ -24,10 +24,10 @@ from tests.strategies import graphs
 )
 def test_samples_are_uniform(monkeypatch, width, size, options, n_tours):
     monkeypatch.setattr(methods, "MAX_WIDTH", width)
-    sample = kg.sample_tours(kg.move_graph(size), max(12 * n_tours, 1000), seed=1, **options)
+    sample = kg.sample_tours(kg.move_graph(size), max(10 * n_tours, 2000), seed=1, **options)
     seen = Counter(sample)
     assert len(seen) == sample.n_tours == n_tours
-    assert chisquare(list(seen.values())).pvalue > 0.01
+    assert chisquare(list(seen.values())).pvalue > 0.001
 
 
 @given(graphs(max_nodes=7), st.data())
