@@ -35,7 +35,7 @@ from knightgraph.model.compact import (
 )
 
 MAX_PANELS = 42
-MAX_SQUARES_IN_A_STRIP = 1_600
+MAX_SQUARES_IN_A_STRIP = 1_536
 MAX_UNTANGLED = 400
 """A larger board is drawn without its untangled graph, unless that is asked for."""
 MAX_STATES = 5_000

@@ -1,0 +1,134 @@
+"""Every method, under every combination of rules, against brute force."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+from unittest import mock
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import knightgraph as kg
+from knightgraph.exchange import search
+from knightgraph.exchange.bounds import Bound, timetable
+from knightgraph.exchange.hints import State, hint_table
+from knightgraph.exchange.matching import INFINITE, TIE_BITS
+from knightgraph.exchange.obstacles import find_obstacle
+from knightgraph.exchange.problem import pose
+from knightgraph.exchange.scheduling import schedule
+from knightgraph.exchange.space import Space
+from knightgraph.limits import Budget
+from tests.exchange.oracle import Game, puzzles
+
+RULES = list(product(["moves", "runs"], [False, True], [False, True]))
+every_rule = pytest.mark.parametrize("rules", RULES, ids=str)
+few = settings(max_examples=settings().max_examples // 3)
+
+
+def in_this_process(job, *arguments, budget):
+    yield from job(*arguments)
+
+
+def check_solver(puzzle, count):
+    expected = Game(puzzle).cost_and_count()
+    if expected is None:
+        with pytest.raises(kg.Impossible):
+            kg.solve_exchange(puzzle, count=count)
+        return
+    solution = kg.solve_exchange(puzzle, count=count)
+    assert Game(puzzle).replay(solution) == solution.cost == solution.lower_bound == expected[0]
+    assert solution.count == (expected[1] if count else None)
+
+
+@every_rule
+@few
+@given(data=st.data())
+def test_plain_search(rules, data):
+    check_solver(data.draw(puzzles(*rules)), count=True)
+
+
+@every_rule
+@few
+@given(data=st.data(), count=st.booleans())
+def test_the_methods_for_large_puzzles(rules, data, count):
+    at_once = {"FIRST_WORK": 0, "FEW_POSITIONS": 0, "FIRST_SCHEDULED_WIDTH": 2, "WIDTHS": (1, 2)}
+    with mock.patch.multiple(search, run_job=in_this_process, **at_once):
+        check_solver(data.draw(puzzles(*rules)), count)
+
+
+@given(puzzles(leapers=True))
+def test_sat_meets_the_bound_exactly_when_a_solution_does(puzzle):
+    problem = pose(puzzle)
+    obstacle = find_obstacle(problem, Budget())
+    if puzzle.start == puzzle.goal or (obstacle and obstacle.kind == "component"):
+        return
+    space = Space(problem, Budget())
+    bounds = Bound(space), Bound(space, backward=True)
+    bound = sum(bounds[0].of_each_kind(problem.start))
+    *_, moves = schedule(timetable(problem, *bounds, bound))
+    expected = Game(puzzle).cost_and_count()
+    if expected and expected[0] == bound:
+        assert Game(puzzle).replay(moves) == bound
+    else:
+        assert moves == []
+        assert expected is None or expected[0] > bound
+
+
+@pytest.mark.parametrize("piece", ["knight", "king"])
+def test_ratings_are_the_cheapest_matchings(piece):
+    space = Space(pose(kg.read_puzzle("two-ranks-6x6", piece)), Budget())
+    bound, keys = Bound(space), space.pack(space.problem.start)
+    for _ in range(12):
+        _, steps = next(space.steps(keys))
+        expected = [sum(bound.of_each_kind(after)) for after in space.positions(steps.keys)]
+        assert (bound.rate(keys, steps, INFINITE) >> TIE_BITS).tolist() == expected
+        keys = steps.keys[:: len(steps.keys) // 4].copy()
+
+
+@every_rule
+@settings(max_examples=settings().max_examples // 6)
+@given(data=st.data())
+def test_farthest_goals_and_state_graph(rules, data):
+    puzzle = data.draw(puzzles(*rules))
+    distances = Game(puzzle).distances()
+    if not distances:
+        with pytest.raises(kg.Impossible, match="attacks"):
+            kg.farthest_goals(puzzle)
+        return
+    hardest, greatest = kg.farthest_goals(puzzle), max(distances.values())
+    assert Counter(dict(enumerate(hardest.counts))) == Counter(distances.values())
+    assert {distances[frozenset(goal.items())] for goal in hardest.goals} == {greatest}
+    assert len(hardest.goals) == min(1000, hardest.counts[-1])
+    assert Game(replace(puzzle, goal=hardest.goals[0])).replay(hardest.solution) == greatest
+
+    states = kg.state_graph(puzzle)
+    assert len(states) == sum(map(len, Game(puzzle).layers()))
+    found = nx.single_source_shortest_path_length(states, next(iter(states)))
+    assert found == dict(states.nodes(data="distance"))
+
+
+@every_rule
+@settings(max_examples=settings().max_examples // 6)
+@given(data=st.data())
+def test_following_the_hints_gives_a_shortest_solution(rules, data):
+    puzzle = data.draw(puzzles(*rules))
+    game, problem = Game(puzzle), pose(puzzle)
+    if not game.is_allowed(puzzle.start):
+        return
+    hints, expected = hint_table(puzzle, 10_000), game.cost_and_count()
+    state, position, moves = next(iter(hints)), puzzle.start, []
+    assert hints[state].cost == (expected and expected[0])
+    while move := hints[state].move:
+        position = dict(game.moves(position, len(moves)))[move]
+        moves.append(move)
+        turn = game.turns[len(moves) % len(game.turns)] if problem.alternate else None
+        state = State(frozenset(position.items()), turn, move[1] if problem.runs else None)
+    assert game.replay(moves) == expected[0] if expected else not moves
+
+
+def test_there_are_no_hints_for_too_many_states():
+    assert len(hint_table(kg.read_puzzle("guarini"), 280)) == 280
+    assert hint_table(kg.read_puzzle("guarini"), 279) is None
+    assert hint_table(kg.read_puzzle("four-frogs"), 280) is None
