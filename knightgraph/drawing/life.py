@@ -22,7 +22,8 @@ from knightgraph.limits import Budget
 MAX_PANELS = 16
 MAX_RULED_SIDE = 100
 """Larger frames are drawn as images, without a grid."""
-MAX_IMAGE_SIDE = 600
+MAX_IMAGES = 6
+MAX_IMAGE_SIDE = 400
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _INCHES_PER_CELL = 0.26
 _LEAST_INCHES, _MOST_INCHES = 3, 9
@@ -39,7 +40,8 @@ def draw(result: LifeResult | Pattern, canvas: Canvas) -> None:
     elif canvas.style.unsolved and result.margin is not None:
         _draw_panels(canvas, [(result.generations[-1], "")], result.margin, "")
     else:
-        shown = thinned(len(result.generations), min(MAX_PANELS, canvas.style.frames))
+        most = MAX_PANELS if _is_ruled(result.generations[0]) else MAX_IMAGES
+        shown = thinned(len(result.generations), min(most, canvas.style.frames))
         _draw_panels(canvas, [_panel(result, t) for t in shown], result.margin, _caption(result))
 
 
@@ -50,7 +52,12 @@ def film(result: LifeResult | Pattern, style: Style) -> Film | None:
     return Film(
         len(result.generations),
         lambda t, canvas: _draw_panels(canvas, [_panel(result, t)], result.margin, ""),
+        loops=result.period == len(result.generations),
     )
+
+
+def _is_ruled(pattern: Pattern) -> bool:
+    return max(pattern.shape) <= MAX_RULED_SIDE
 
 
 def _panel(result: LifeResult, t: int) -> Panel:
@@ -104,7 +111,7 @@ def _draw_pattern(
 ) -> None:
     """Draw a frame from its top left corner, and outline the child's box inside a margin."""
     palette, (left, top), (n_rows, n_cols) = palette_of(canvas.style), corner, pattern.shape
-    is_ruled = max(pattern.shape) <= MAX_RULED_SIDE
+    is_ruled = _is_ruled(pattern)
     hairline = min(0.6, canvas.points(0.04)) if is_ruled else 0.5
     for cells, color in ((unknown_cells(pattern), palette.dark), (live_cells(pattern), INK)):
         if len(cells):

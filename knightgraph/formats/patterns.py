@@ -15,7 +15,7 @@ NOTE = "knightgraph"
 
 _NOTE = re.compile(rf"(?:#C|!) *{NOTE} (rule|piece): *(.+)")
 _SEPARATORS = re.compile(r"[\s,;|]+")
-_DRAWN_WITH_HASHES = re.compile(r"#[#. ]*\.[#. ]*")
+_DRAWN_WITH_HASHES = re.compile(r"#[# ]*\.[#. ]*")
 
 
 def read_pattern(path: PathLike) -> Pattern:
@@ -46,7 +46,7 @@ def parse_pattern(text: str, *, is_rle: bool = False) -> Pattern:
         pattern = parse_rle(line for line in lines if not _is_title(line[1]))
     else:
         pattern = _parse_plaintext(lines)
-    notes = dict(match.groups() for _, line in lines if (match := _NOTE.fullmatch(line)))
+    notes = {match[1]: match[2] for _, line in lines if (match := _NOTE.fullmatch(line))}
     rule = str(parse_rule(notes["rule"])) if "rule" in notes else None
     piece = Piece(notes["piece"]).name if "piece" in notes else None
     return replace(pattern, rule=pattern.rule or rule, piece=piece)

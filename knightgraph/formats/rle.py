@@ -32,7 +32,8 @@ Run = tuple[int, int, int]  # row, first column, length
 
 def parse_rle(lines: Iterable[Line]) -> Pattern:
     """Read numbered lines. The frame is what the items span, or the header's size if larger."""
-    size, rule, body = (0, 0), None, []
+    size, rule = (0, 0), None
+    body: list[Line] = []
     for number, line in lines:
         if line.startswith("#r"):
             rule = _rule(line[2:], number)

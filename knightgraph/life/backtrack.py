@@ -10,8 +10,9 @@ from knightgraph.life.network import ALIVE, DEAD, Grid, Network, Report, Task
 from knightgraph.life.orders import rank_cells
 from knightgraph.life.wiring import wire
 
-_WORK_PER_EFFORT = 15_000_000
-_WORK_PER_SLICE = 500_000
+# Work is the number of cells set. Each costs about one update for every cell of a transition.
+_UPDATES_PER_EFFORT = 100_000_000
+_UPDATES_PER_SLICE = 5_000_000
 _NO_LIMIT = 1 << 60
 _FIRST_MEMO_ENTRIES = 1 << 14
 _MEMO_GROWTH = 4
@@ -30,6 +31,7 @@ class Backtracker:
         self._task = task
         self._memo_bytes = memo_bytes if len(self.wiring.frontiers) else 0
         self._n_carried = 0
+        self._updates_per_cell = network.transitions.shape[1]
 
     def reports(self) -> Iterator[Report]:
         """Search to the end, reporting each solution and each slice of work."""
@@ -40,7 +42,8 @@ class Backtracker:
             registers = self.state.registers
             solution = self.solution() if outcome == kernel.SOLVED else None
             n_solutions = self._n_carried + int(registers[FOUND])
-            yield Report(int(registers[WORK]) / _WORK_PER_EFFORT, n_solutions, solution)
+            effort = int(registers[WORK]) * self._updates_per_cell / _UPDATES_PER_EFFORT
+            yield Report(effort, n_solutions, solution)
             if solution is not None and self._task.improving:
                 self._demand_better()
             if registers[FOUND] >= kernel.MAX_FOUND:
@@ -48,7 +51,8 @@ class Backtracker:
 
     def advance(self, steps: int = _NO_LIMIT) -> int:
         """Run the kernel for one slice, or that many steps if they end sooner."""
-        return kernel.advance(self.wiring, self.state, _WORK_PER_SLICE, steps, self._task.counting)
+        work = _UPDATES_PER_SLICE // self._updates_per_cell
+        return kernel.advance(self.wiring, self.state, work, steps, self._task.counting)
 
     def solution(self) -> Grid:
         """The live cells of the first generation."""

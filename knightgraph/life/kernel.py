@@ -36,7 +36,7 @@ UNKNOWN, OFF, ON = 0, 1, 2
 OF_CELL, OF_SUCCESSOR, OF_NEIGHBORS, CONTRADICTION = 0, 2, 4, 64
 # Why `advance` returned.
 PAUSED, SOLVED, EXHAUSTED = 0, 1, 2
-# The registers of a search.
+# The registers of a search. WORK counts the cells that were set; STUCK says to back up next.
 TRAIL, HEAD, DEPTH, CURSOR, COST, BOUND, FOUND, STUCK, STEPS, WORK = range(10)
 N_REGISTERS = 10
 # The columns of a choice. FOUND_BEFORE is negative when its count must not enter the memo.
@@ -46,7 +46,7 @@ N_CHOICE_COLUMNS = 6
 SOLUTIONS, SLACK, KEY = range(3)
 
 MAX_FOUND = 1 << 61  # The caller moves larger counts into a Python integer.
-_WORTH_REMEMBERING = 4  # Subtrees of fewer steps would only push better entries out.
+_WORTH_REMEMBERING = 8  # Subtrees of fewer steps would only push better entries out.
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
@@ -126,9 +126,15 @@ def choose(state: State, cell: int, value: int) -> None:
 
 
 @lean_inline
+def _run(starts: Indices, cell: int) -> range:
+    """The cell's run of an array. Unsigned indices spare numba its test for negative ones."""
+    return range(np.uint64(starts[cell]), np.uint64(starts[cell + 1]))
+
+
+@lean_inline
 def _set_if_unknown(state: State, n_known: int, cell: int, value: int) -> int:
     """Put a cell on the trail, and return the trail's new length."""
-    state.trail[n_known] = cell  # The trail has a spare slot, which saves a branch here.
+    state.trail[np.uint64(n_known)] = cell  # The trail has a spare slot, which saves a branch here.
     known = state.values[cell]
     state.values[cell] = value if known == UNKNOWN else known
     return n_known + int(known == UNKNOWN)
@@ -145,10 +151,11 @@ def _propagate(wiring: Wiring, state: State) -> bool:
         value = state.values[cell]
         head += 1
         cost += wiring.costs[cell, value]
-        for use in range(wiring.use_start[cell], wiring.use_start[cell + 1]):
+        for use in _run(wiring.use_start, cell):
             transition = wiring.uses[use, 0]
-            state.descriptors[transition] += wiring.uses[use, value]
-            forced = wiring.forced[state.descriptors[transition]]
+            before = state.descriptors[transition]
+            state.descriptors[transition] = after = before + wiring.uses[use, value]
+            forced = wiring.forced[after] & ~wiring.forced[before]  # Only what is newly forced.
             if forced:
                 seen |= forced
                 n_known = _force(wiring, state, n_known, transition, forced)
@@ -177,7 +184,7 @@ def _move_cursor(wiring: Wiring, state: State) -> bool:
     cell, values = state.registers[CURSOR], state.values
     while cell < len(values) and values[cell] != UNKNOWN:
         satisfied = state.satisfied_before[cell]
-        for pair in range(wiring.pair_start[cell], wiring.pair_start[cell + 1]):
+        for pair in _run(wiring.pair_start, cell):
             satisfied |= wiring.pairs[pair, 1] * (values[wiring.pairs[pair, 0]] != values[cell])
         state.satisfied_before[cell + 1] = satisfied
         state.cost_before[cell + 1] = state.cost_before[cell] + wiring.costs[cell, values[cell]]
@@ -213,7 +220,7 @@ def _unwind(wiring: Wiring, state: State, n_kept: int) -> None:
         cell = state.trail[index]
         value = state.values[cell]
         registers[COST] -= wiring.costs[cell, value]
-        for use in range(wiring.use_start[cell], wiring.use_start[cell + 1]):
+        for use in _run(wiring.use_start, cell):
             state.descriptors[wiring.uses[use, 0]] -= wiring.uses[use, value]
     for index in range(n_kept, registers[TRAIL]):
         state.values[state.trail[index]] = UNKNOWN

@@ -41,7 +41,7 @@ def last_partners(network: Network, ranks: Numbers) -> Numbers:
 def frontier_widths(last: Numbers) -> Numbers:
     """By rank: the number of cells on the frontier."""
     leaving = np.bincount(last, minlength=len(last))
-    return np.arange(len(last)) - leaving.cumsum() + leaving
+    return np.asarray(np.arange(len(last)) - leaving.cumsum() + leaving)
 
 
 def _sweep(network: Network, order: str) -> Numbers:

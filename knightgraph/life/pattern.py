@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,7 +103,7 @@ def as_pattern(pattern: PatternLike) -> Pattern:
         return pattern
     if isinstance(pattern, str):
         return parse_rows(pattern.split())
-    items = list(pattern) if isinstance(pattern, Iterable) else [None]
+    items: list[Any] = list(pattern) if isinstance(pattern, Iterable) else [None]
     if rows := [item for item in items if isinstance(item, str)]:
         if len(rows) == len(items):
             return parse_rows(rows)

@@ -192,8 +192,8 @@ class Parents:
         history = np.full(shape, IGNORED if self.orphan else DEAD)
         for step in range(self.steps):
             around = self._margin_at(step)
-            region = step, *(slice(edge - around, edge + n + around) for n in (n_rows, n_cols))
-            history[region] = numbers[region]
+            rows, cols = (slice(edge - around, edge + n + around) for n in (n_rows, n_cols))
+            history[step, rows, cols] = numbers[step, rows, cols]
         history[-1, edge : edge + n_rows, edge : edge + n_cols] = DEAD
         history[-1][tuple((live_cells(self.child) + edge).T)] = ALIVE
         return build_network(self.automaton, history, border=self._border)

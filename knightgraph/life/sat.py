@@ -12,7 +12,10 @@ from knightgraph.solvers.sat import new_solver, solve
 _CONFLICTS_PER_REPORT = 2000
 _COUNTED_PER_REPORT = 500
 # What a unit of effort is, in each of the solver's activities.
-_TRANSITIONS_ENCODED, _CONFLICTS, _PROPAGATIONS, _VALUES_READ = 5000, 40_000, 4_000_000, 5_000_000
+_TRANSITIONS_ENCODED = 5000
+_CONFLICTS = 25_000
+_PROPAGATIONS = 5_000_000
+_VALUES_READ = 5_000_000
 _STARTING_EFFORT = 0.4
 
 

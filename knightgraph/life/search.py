@@ -44,7 +44,7 @@ def find_life(box: BoxLike, *, all: Literal[True], **options: Any) -> Iterator[L
 def find_life(box: BoxLike, *, interactive: Literal[True], **options: Any) -> "LifeGuide": ...
 @overload
 def find_life(box: BoxLike, **options: Any) -> LifeResult: ...
-def find_life(
+def find_life(  # type: ignore[misc]  # It names the options that the overloads abbreviate.
     box: BoxLike,
     *,
     period: int = 1,
@@ -104,7 +104,7 @@ def life_parent(
 ) -> "LifeGuide": ...
 @overload
 def life_parent(pattern: PatternLike, **options: Any) -> LifeResult: ...
-def life_parent(
+def life_parent(  # type: ignore[misc]
     pattern: PatternLike,
     *,
     generations: int = 1,

@@ -127,7 +127,7 @@ def test_two_generations_back_count_every_cell_in_the_light_cone():
 
 
 def test_auto_lists_each_pattern_once_when_both_engines_find_it(sat_in_this_process, monkeypatch):
-    monkeypatch.setattr(backtrack, "_WORK_PER_EFFORT", 5000)
+    monkeypatch.setattr(backtrack, "_UPDATES_PER_EFFORT", 50_000)
     results = list(kg.find_life(5, all=True))
     assert {result.method for result in results} == {"backtrack", "sat"}
     assert len({result.generations for result in results}) == len(results) == 416
