@@ -70,7 +70,7 @@ class _Picture:
     def points(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The x and the y of each of the owners."""
         rows, cols = self.shrink * np.indices(self.owners.shape, np.int64)
-        return self.frame.left + cols, self.frame.top - rows
+        return np.add(self.frame.left, cols), np.subtract(self.frame.top, rows)
 
     def cell_numbers(self) -> NDArray[np.int64]:
         return np.asarray(np.vectorize(cell_number, [np.int64])(*self.points()))
@@ -99,13 +99,6 @@ class _Picture:
             text = f"{plural(len(players), 'player')}, rule {self.coloring.rule}, {caption}"
             canvas.text(middle, lines[-1], text, fitted(text, width, letter), color=MUTED)
 
-    def _outline(self, canvas: Canvas) -> Rectangle:
-        corner = (self.frame.left - 0.5, self.frame.bottom - 0.5)
-        look = {"fill": False, "edgecolor": MUTED, "linewidth": 0.4}
-        return Rectangle(
-            corner, self.frame.width, self.frame.height, transform=canvas.ax.transData, **look
-        )
-
     def _draw_pixels(self, canvas: Canvas, is_shown: NDArray[np.bool_]) -> None:
         left, top = self.frame.left - 0.5, self.frame.top + 0.5
         n_rows, n_cols = self.owners.shape
@@ -113,7 +106,9 @@ class _Picture:
         pixels = np.where(is_shown[..., None], self.pixels, self.background)
         is_sharp = canvas.points(self.shrink) > 1.5
         image = canvas.ax.imshow(pixels, extent=extent, interpolation="none" if is_sharp else None)
-        image.set_clip_path(canvas.ax.add_patch(self._outline(canvas)))
+        outline = Rectangle((left, top), self.frame.width, -self.frame.height)
+        outline.set(fill=False, edgecolor=MUTED, linewidth=0.4)
+        image.set_clip_path(canvas.ax.add_patch(outline))
 
     def _draw_line(self, canvas: Canvas) -> None:
         """Join each cell to the next, and run on to the picture's edge where the spiral leaves."""

@@ -40,7 +40,7 @@ def _draw_until(walk: TrappedWalk, points: NDArray[np.int64], step: int, canvas:
     length = -(-len(points) // _N_SHADES)
     starts = np.arange(0, step, length)
     path = LineCollection(
-        [points[start : min(start + length, step) + 1] for start in starts],
+        [points[start : min(start + length, step) + 1] for start in starts.tolist()],
         colors=LinearSegmentedColormap.from_list("path", palette.path)(starts / len(points)),
         linewidths=min(1.5, max(0.1, canvas.points(0.11))),
         capstyle="round",

@@ -179,7 +179,8 @@ def _complaint(error: ErrorDetails) -> str:
         table, path[:2] = _Player, [f"player {int(path[1]) + 1}"]
     if error["type"] == "extra_forbidden":
         key, known = path.pop(), table.model_fields
-        close = get_close_matches(key[:99].lower(), known, n=1)
+        close = [name for name in known if name.endswith(f"_{key.lower()}")]  # not "players"
+        close += get_close_matches(key[:99].lower(), known, n=1)
         advice = f"did you mean {close[0]}?" if close else f"the keys are {either(known)}"
         return ": ".join([*path, f"unknown key {shown(key)}", advice])
     place, kind = ": ".join(path[:2]) or "the config", _KINDS.get(error["type"])

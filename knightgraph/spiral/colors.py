@@ -17,14 +17,14 @@ _FIRST_COLORS = ("black", "red", "deepskyblue", "gold", "seagreen", "darkviolet"
 def rgb(color: object) -> Rgb:
     """A CSS color, such as ``teal`` or ``#008080``, as three bytes."""
     try:
-        red, green, blue = ImageColor.getrgb(color.strip() if isinstance(color, str) else "")
+        parts: tuple[int, ...] = ImageColor.getrgb(color.strip() if isinstance(color, str) else "")
     except ValueError:
-        red = green = blue = 256
-    if max(red, green, blue) > 255:
+        parts = ()
+    if len(parts) != 3 or max(parts) > 255:
         close = get_close_matches(shown(color).strip("'").lower(), ImageColor.colormap, n=1)
         advice = f"did you mean {close[0]}?" if close else "give a name such as red, or #rrggbb"
         raise InputError(f"unknown color {shown(color)}: {advice}")
-    return red, green, blue
+    return parts[0], parts[1], parts[2]
 
 
 def filled_in(colors: Sequence[str | None]) -> list[str]:

@@ -24,35 +24,59 @@ from knightgraph.spiral.game import Game, Hand
 from knightgraph.spiral.lines import Lines, bars_side, flag_line, flagged_cells
 from knightgraph.spiral.planes import Planes, get_bits, set_bits
 
+_NOBODY = -1
 _cell_number = lean_inline(numbering.cell_number)
 
 
 @lean_kernel
 def play(game: Game, planes: Planes, lines: Lines, effort: int) -> int:
     """Play until the game is over or the planes or lines must grow, and give the effort left."""
-    hands, state = game.hands, game.state[0]
-    while True:
-        for player in range(len(hands)):
-            hand = hands[player]
-            while hand.open == NONE:
-                if not state.n_playing or effort <= 0 or hand.ring + 1 >= lines.n_rings:
-                    return effort
-                if planes.room[0] < 2 * hand.n_marks:
-                    return effort
-                if hand.taken:
-                    effort -= hand.n_marks + len(hands)
-                    _settle(game, planes, player)
-                before = hand.stop
-                _deal(game, planes, lines, player)
-                effort -= 1 + min((hand.stop - before) >> 6, 1000)
-                if hand.open:
-                    _link(game, player)
-        if len(lines.frames):
-            _play_riders(game, lines)
-        elif state.n_links:
-            _play_turns(game)
-        else:
+    while game.state[0].n_playing and effort > 0:
+        is_in_bulk = not (game.state[0].n_links or len(lines.frames))
+        player = _first_empty(game, len(game.hands) if is_in_bulk else 1)
+        if player != _NOBODY:
+            hand = game.hands[player]
+            if hand.ring + 1 >= lines.n_rings or planes.room[0] < 2 * hand.n_marks:
+                break
+            effort -= _refill(game, planes, lines, player)
+        elif is_in_bulk:
             _play_rounds(game)
+        elif len(lines.frames):
+            _play_riders(game, lines)
+        else:
+            _play_turns(game)
+    return effort
+
+
+@lean_inline
+def _first_empty(game: Game, n_turns: int) -> int:
+    """The first player with an empty hand in the coming turns."""
+    player: int = game.state[0].turn
+    for _ in range(n_turns):
+        if game.hands[player].open == NONE:
+            return player
+        player = _after(game, player)
+    return _NOBODY
+
+
+@lean_inline
+def _after(game: Game, player: int) -> int:
+    return player + 1 if player + 1 < len(game.hands) else 0
+
+
+@lean_inline
+def _refill(game: Game, planes: Planes, lines: Lines, player: int) -> int:
+    """Settle an empty hand and deal the next, which may be empty too. Give the effort spent."""
+    hand = game.hands[player]
+    before = hand.stop
+    if hand.taken:
+        _settle(game, planes, player)
+    _deal(game, planes, lines, player)
+    effort: int = 1 + min((hand.stop - before) >> 6, 1000)  # A whole side may be skipped.
+    if hand.open:
+        _link(game, player)
+        effort += hand.n_marks * len(game.hands)
+    return effort
 
 
 @lean_inline
@@ -74,7 +98,7 @@ def _play_turns(game: Game) -> None:
     player = game.state[0].turn
     while game.hands[player].open:
         _take_first(game, player)
-        player = player + 1 if player + 1 < len(game.hands) else 0
+        player = _after(game, player)
     game.state[0].turn = player
 
 
@@ -90,7 +114,7 @@ def _play_riders(game: Game, lines: Lines) -> None:
         t = (hand.start & ~63) + _take_first(game, player) - hand.middle
         for k in range(hand.n_lines_barred):
             flag_line(lines, game.lines_barred[player, k], hand.side, hand.ring, t)
-        game.state[0].turn = player + 1 if player + 1 < len(game.hands) else 0
+        game.state[0].turn = _after(game, player)
 
 
 @lean_inline
@@ -231,7 +255,7 @@ def _are_near(game: Game, one: Hand, other: Hand) -> bool:
         return False
     if one.is_straight and other.is_straight and one.side != other.side:
         return False
-    return abs(one.x - other.x) + abs(one.y - other.y) < 128 + game.margin
+    return bool(abs(one.x - other.x) + abs(one.y - other.y) < 64 + game.margin)
 
 
 @lean_inline
@@ -239,7 +263,7 @@ def _relate(game: Game, player: int, other: int, near: bool) -> None:
     """Close what a player's unsettled cells bar in another hand, and link what it may yet bar."""
     source, target = game.hands[player], game.hands[other]
     ahead = behind = NONE
-    if near and target.open:
+    if near and target.open and source.open | source.taken:
         guide = source if source.is_straight else target
         for k in range(source.n_marks):
             mark = game.marks[player, k]

@@ -14,7 +14,7 @@ def draw_all(folder: Path) -> None:
     small = kg.spiral_coloring(layers=4)
     kg.save(small, folder / "spiral-numbered.png", dpi=100)
     kg.save(small, folder / "spiral-filling.gif", dpi=80)
-    kg.save(kg.spiral_coloring(["knight"], 100), folder / "spiral-one-knight.png", dpi=70)
+    kg.save(kg.spiral_coloring(["knight"], 40), folder / "spiral-one-knight.png", dpi=70)
     kg.save(kg.spiral_coloring(["knight"] * 2, 500), folder / "spiral-two-knights.png")
     kg.save(kg.spiral_coloring(["knight"] * 3, 300), folder / "spiral-three-knights.png")
     kg.save(kg.trapped_walk(), folder / "trapped-knight.png", size=5, dpi=100)

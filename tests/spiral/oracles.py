@@ -60,3 +60,30 @@ def owners_in_order(coloring):
     return [
         int(coloring.grid[n - y, n + x]) for x, y in map(spiral_position, range((2 * n + 1) ** 2))
     ]
+
+
+def play_on_sets(players, n_cells):
+    """The rule `attacked` with sets of barred cells and lines, fast enough for far riders."""
+    moves = [player_moves(player) for player in players]
+    barred, lines = [set() for _ in players], [{} for _ in players]
+    owners, cursors = {}, [0] * len(players)
+
+    def line(step, x, y):
+        k = x // step[0] if step[0] else y // step[1]
+        return x - k * step[0], y - k * step[1]
+
+    def is_open(me, cell):
+        if cell in owners or cell in barred[me]:
+            return False
+        x, y = spiral_position(cell)
+        return not any(line(step, x, y) in flagged for step, flagged in lines[me].items())
+
+    while min(cursors) < n_cells:
+        for me, (leaps, steps) in enumerate(moves):
+            cursors[me] = next(cell for cell in count(cursors[me]) if is_open(me, cell))
+            owners[cursors[me]], (x, y) = me + 1, spiral_position(cursors[me])
+            for other in set(range(len(players))) - {me}:
+                barred[other].update(spiral_index(x + dx, y + dy) for dx, dy in leaps)
+                for step in steps:
+                    lines[other].setdefault(step, set()).add(line(step, x, y))
+    return [owners.get(cell, 0) for cell in range(n_cells)]

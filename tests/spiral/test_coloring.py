@@ -14,7 +14,13 @@ from knightgraph.spiral.exclusion import exclusion_coloring
 from knightgraph.spiral.moves import likely_slip, symmetric_closure
 from knightgraph.spiral.numbering import positions, spiral_order
 from knightgraph.spiral.players import Player, player_moves
-from tests.spiral.oracles import PUBLISHED, owners_in_order, play_forever, spiral_graph
+from tests.spiral.oracles import (
+    PUBLISHED,
+    owners_in_order,
+    play_forever,
+    play_on_sets,
+    spiral_graph,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore:player")
 
@@ -127,6 +133,23 @@ def test_a_rider_equals_its_leaps_as_far_as_they_reach(rider):
     endless = spiral_coloring([rider], 0, terms=100).terms[0]
     assert endless[-1] < 499**2
     assert spiral_coloring([f"{rider[0]}500"], 0, terms=100).terms[0] == endless
+
+
+@pytest.mark.parametrize(
+    ("pieces", "layers"),
+    [
+        ("queen knight", 40),
+        ("NN rook DD", 60),
+        *(
+            pytest.param(pieces, 130, marks=pytest.mark.slow)
+            for pieces in ("queen knight", "bishop king zebra", "CC AA", "amazon NN", "HH wazir")
+        ),
+    ],
+)
+def test_riders_on_long_sides(pieces, layers, monkeypatch):
+    monkeypatch.setattr(driver, "_RIM", 0)
+    coloring = spiral_coloring(pieces.split(), layers)
+    assert owners_in_order(coloring) == play_on_sets(coloring.players, coloring.grid.size)
 
 
 def test_queens_stay_apart_after_the_lines_have_grown():
