@@ -35,7 +35,7 @@ STATES_PER_STEP = 25
 WORTH_A_SEARCH = 2 * 10**9
 """In estimated states."""
 
-ROUND, A_MINUTE, HOURS, MONTHS = 200_000, 10**8, 10**10, 10**13
+ROUND, A_MINUTE, HOURS, MONTHS = 100_000, 10**8, 10**10, 10**13
 """In steps of the search."""
 
 TOO_WIDE = Reason(
@@ -93,14 +93,15 @@ def _enumerate(question: Question, max_steps: float, budget: Budget) -> int | No
     """Count the tours one by one, unless that seems to take more than `max_steps`."""
     if (search := enumeration(question, budget)) is None:
         return 0
-    search.count(ROUND // 100, budget)
-    early = _open_choices(search)
-    while (count := search.count(ROUND, budget)) is None:
+    n_steps = max(min(ROUND, 200 * ROUND // len(question.graph)), 200)  # A step scans the squares.
+    early: list[int] = []
+    while (count := search.count(n_steps, budget)) is None:
         budget.progress(f"Enumerating: {plural(search.n_tours, 'tour')} so far")
         # Each choice that still stands has an alternative about as large as all that lies below it.
         n_standing = sum(takewhile(bool, map(eq, early, _open_choices(search))))
         if search.steps << n_standing > max_steps:
             return None
+        early = early or _open_choices(search)
     return count
 
 

@@ -2,7 +2,7 @@
 
 The work at a cut is about a product over its frontier, where each square's factor grows with the
 number of its edges on either side: the more there are, the less its degree is pinned down. The
-candidates are sweeps across the board, or across a spectral drawing of a graph that is no board.
+candidates are sweeps across the board, and along the graph's Fiedler vectors.
 The cheapest is improved by simulated annealing, for a time in proportion to the work at stake.
 Exchanging two squares that are adjacent in the order changes only the cut between them, so a
 trial costs no more than looking at their neighbors.
@@ -56,8 +56,14 @@ class _Cut(NamedTuple):
 
 def choose_order(graph: CompactGraph, max_width: int, budget: Budget) -> Order | None:
     """Return a cheap order whose frontiers have at most `max_width` squares, if one is found."""
-    candidates = sorted(_candidates(graph), key=lambda order: estimate_states(graph, order).sum())
-    if width_of(graph, candidates[0]) <= 2 * max_width:
+    budget.reserve(16 * len(graph.indices) + 100 * len(graph), "choosing an order")
+    candidates = []
+    for order in _candidates(graph):
+        budget.check()
+        if width_of(graph, order) <= 2 * max_width:
+            candidates += [order, order[::-1].copy()]
+    candidates.sort(key=lambda order: estimate_states(graph, order).sum())
+    if candidates:
         candidates.insert(0, _anneal(graph, candidates[0], budget))
     return next((order for order in candidates if width_of(graph, order) <= max_width), None)
 
@@ -73,16 +79,19 @@ def width_of(graph: CompactGraph, order: Order) -> int:
     """Return the most squares that a frontier holds."""
     times = np.argsort(order)
     joins = times - 1
-    np.minimum.at(joins, graph.indices, np.repeat(times, np.diff(graph.indptr)))
+    rows = np.flatnonzero(np.diff(graph.indptr))
+    first_neighbors = np.minimum.reduceat(times[graph.indices], graph.indptr[rows])
+    joins[rows] = np.minimum(joins[rows], first_neighbors)
     n_joined = np.bincount(joins + 1, minlength=len(order)).cumsum()
     return int((n_joined - np.arange(len(order))).max())
 
 
 def _candidates(graph: CompactGraph) -> Iterator[Order]:
     points = coordinates(graph)
-    for order in _spectral_sweeps(graph) if points is None else _axis_sweeps(points):
-        yield order
-        yield order[::-1].copy()
+    if points is not None:
+        yield from _axis_sweeps(points)
+    if points is None or len(graph) <= MAX_SPECTRAL:
+        yield from _spectral_sweeps(graph)
 
 
 def _axis_sweeps(points: NDArray[np.int32]) -> Iterator[Order]:
@@ -92,16 +101,18 @@ def _axis_sweeps(points: NDArray[np.int32]) -> Iterator[Order]:
 
 
 def _spectral_sweeps(graph: CompactGraph) -> Iterator[Order]:
-    """Sweep breadth first, and in several directions of the plane of the two slowest modes."""
+    """Sweep a connected graph breadth first, and along blends of its Laplacian's lowest modes."""
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
     matrix = adjacency_matrix(graph)
     yield np.arange(len(graph))
     yield reverse_cuthill_mckee(matrix, symmetric_mode=True).astype(np.int64)
     if 3 <= len(graph) <= MAX_SPECTRAL:
-        modes = np.linalg.eigh(np.diag(np.diff(graph.indptr)) - matrix.toarray())[1]
-        for angle in np.linspace(0, np.pi, 12, endpoint=False):
-            yield np.argsort(modes[:, 1] * np.cos(angle) + modes[:, 2] * np.sin(angle))
+        rates, modes = np.linalg.eigh(np.diag(np.diff(graph.indptr)) - matrix.toarray())
+        # Smoothing fixed noise, unlike picking a mode, does not depend on the solver's basis.
+        smoothing = modes[:, 1:] * (rates[1] / rates[1:]) ** 8 @ modes[:, 1:].T
+        for noise in np.random.default_rng(0).random((12, len(graph))):
+            yield np.argsort((smoothing @ noise).round(7), kind="stable")
 
 
 def _anneal(graph: CompactGraph, start: Order, budget: Budget) -> Order:
