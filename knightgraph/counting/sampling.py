@@ -5,6 +5,7 @@ of those with a probability in proportion to its count, and so on back to the fi
 tour the same chance. Samples that pass through the same state share the search for its sources.
 """
 
+import warnings
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,9 +22,12 @@ from knightgraph.counting.groups import list_ways_in
 from knightgraph.counting.layers import SIZE, Layer
 from knightgraph.counting.pairings import MAX_ENDS, shared_memo
 from knightgraph.counting.steps import MAX_CHOICES, Step, bits_of
-from knightgraph.limits import Budget
+from knightgraph.limits import Budget, format_bytes
 from knightgraph.tours.backtrack import enumeration
 from knightgraph.tours.question import Question
+
+EARLY = 0.02
+"""The share of a count from which its whole size is foretold."""
 
 Path = NDArray[np.int32]
 State = tuple[int, int]
@@ -32,7 +36,7 @@ State = tuple[int, int]
 
 def sample_plan(plan: Plan, n_samples: int, random: Random, crew: Crew) -> tuple[int, list[Path]]:
     """Return the number of tours and, if there are any, some of them."""
-    layers = list(layers_of(plan, crew, consume=False))
+    layers = _all_layers(plan, crew)
     if not (n_tours := layers.pop().total()):
         return 0, []
     cycles = np.full((n_samples, len(plan.steps), 2), -1, np.int32)
@@ -48,6 +52,22 @@ def sample_plan(plan: Plan, n_samples: int, random: Random, crew: Crew) -> tuple
         crowds = earlier
     order = np.array(plan.order, np.int32)
     return n_tours, [order[_walk(cycle.tolist(), crew.budget)] for cycle in cycles]
+
+
+def _all_layers(plan: Plan, crew: Crew) -> list[Layer]:
+    """Count and keep every layer, with an early warning if they seem unlikely to fit."""
+    layers, n_bytes, has_warned = [], 0, False
+    for layer, done in zip(layers_of(plan, crew, consume=False), [0, *plan.progress], strict=True):
+        layers.append(layer)
+        n_bytes += layer.nbytes
+        if not has_warned and done > EARLY and n_bytes / done > max(crew.room, 2**27):
+            has_warned = True
+            warnings.warn(
+                f"sampling keeps every layer, which may take {format_bytes(n_bytes / done)} here, "
+                f"and the memory limit is {format_bytes(crew.budget.memory_limit)}",
+                stacklevel=1,
+            )
+    return layers
 
 
 def _step_back(

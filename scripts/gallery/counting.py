@@ -1,0 +1,52 @@
+"""A frontier, counts by start, and random tours."""
+
+from pathlib import Path
+
+import networkx as nx
+from matplotlib.figure import Figure
+
+import knightgraph as kg
+from knightgraph.drawing.canvas import Canvas
+from knightgraph.drawing.figures import save_figure
+from knightgraph.drawing.scene import Scene
+from knightgraph.drawing.sheets import draw_scenes
+from knightgraph.drawing.style import Style
+from knightgraph.model.compact import neighbors, number_of
+
+N_ELIMINATED = 12
+
+
+def draw_all(folder: Path) -> None:
+    graph = kg.compact_graph("6x6")
+    kg.save(kg.count_by_start(graph), folder / "count-by-start.png", dpi=110)
+    sample = kg.sample_tours(graph, 3, closed=True)
+    kg.save(sample, folder / "count-sample.png", dpi=90)
+    figure = Figure()
+    draw_scenes(Canvas(Style(), figure), frontier_scenes(sample[0]))
+    save_figure(figure, folder / "count-frontier.png", dpi=110)
+
+
+def frontier_scenes(tour: kg.Tour) -> list[Scene]:
+    """The edges of a tour that touch the first squares, and the state that stands for them."""
+    graph, eliminated = tour.graph, range(N_ELIMINATED)
+    cycle = nx.cycle_graph([number_of(graph, square) for square in tour])
+    paths = nx.Graph(cycle.edges(eliminated))
+    frontier = {int(u) for square in eliminated for u in neighbors(graph, square)} - {*eliminated}
+    texts = {square: "2" if square in paths else "0" for square in frontier}
+    for letter, path in zip("ABCDEFGH", nx.connected_components(paths), strict=False):
+        texts |= {square: letter for square in path if paths.degree[square] == 1}
+    groups = [eliminated, frontier]
+    return [
+        Scene(
+            graph,
+            groups=groups,
+            lines=list(paths.edges),
+            caption="The top two rows are eliminated, and their moves are settled",
+        ),
+        Scene(
+            graph,
+            groups=groups,
+            texts=texts,
+            caption="The state: each frontier square has 0 or 2 moves, or is an end of a path",
+        ),
+    ]
