@@ -109,7 +109,7 @@ class Report(TextReport):
     def fail(self, outcome: Impossible | GaveUp) -> None:
         super().fail(outcome)
         shows = evidence(outcome)
-        formats = {*PICTURES, ".gif"} if shows is not None else set()
+        formats = {*PICTURES, ".gif", ".csv"} if shows is not None else set()
         wanted = self.output or []
         self.output = [path for path in wanted if path.suffix.lower() in formats]
         for path in wanted:

@@ -3,9 +3,11 @@
 A family that animates has a function ``film(result, style)`` beside its ``draw``.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -93,8 +95,21 @@ def _pause(n_frames: int) -> float:
     return min(0.6, max(0.06, SECONDS_IN_ALL / n_frames))
 
 
+def _common_colors(images: Iterable[Image.Image]) -> Image.Image:
+    """A palette of the commonest colors, no two of them close, which keeps flat areas exact."""
+    tally: Counter[Any] = Counter()
+    for image in images:
+        tally.update({color: n for n, color in image.getcolors(2**24) or ()})
+    by_likeness: dict[tuple[int, ...], bytes] = {}
+    for color, _ in tally.most_common():
+        by_likeness.setdefault(tuple(part // 16 for part in color), bytes(color))
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(b"".join(list(by_likeness.values())[:255]))
+    return palette
+
+
 def _images(film: Film, style: Style) -> Iterator[Image.Image]:
-    """The frames, all in the colors of the first and last ones, so that they do not flicker."""
+    """The frames, all in the colors of a few of them, so that they do not flicker."""
     budget, states = Budget(), thinned(film.n_states, style.frames)
 
     def render(state: int) -> Image.Image:
@@ -109,8 +124,7 @@ def _images(film: Film, style: Style) -> Iterator[Image.Image]:
         return Image.fromarray(pixels[..., :3])
 
     samples = {state: render(state) for state in (states[i] for i in thinned(len(states), 4))}
-    pixels = np.concatenate([np.asarray(image).reshape(-1, 1, 3) for image in samples.values()])
-    colors = Image.fromarray(pixels).quantize(255, Image.Quantize.MAXCOVERAGE)
+    colors = _common_colors(samples.values())
     for done, state in enumerate(states):
         budget.progress("Drawing frames", done, len(states))
         image = samples.get(state) or render(state)

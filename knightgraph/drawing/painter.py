@@ -168,7 +168,7 @@ class Painter:
         self._discs([start], radius, self.palette.start, PAPER, radius / 8, 6)
         if self.scene.closed or start == end:
             return {start: self.palette.start}
-        box = self.points[end] + 1.8 * radius * tiles(np.zeros((1, 2)))[0]
+        box = self.points[end] + 2 * radius * tiles(np.zeros((1, 2)))[0]
         edge = self.canvas.points(radius / 8)
         self.canvas.ax.fill(*box.T, color=self.palette.mark, ec=PAPER, lw=edge, zorder=6)
         return {start: self.palette.start, end: self.palette.mark}

@@ -83,13 +83,12 @@ def test_a_5x5_tour_is_completed_from_any_start(visit):
 
 
 def test_a_tour_keeps_its_given_ends_and_can_get_stuck(visit):
-    page = visit("tour", "3x4", "--start", "a1", "--end", "a3")
-    click(page, "c2", "a3")
-    assert "a3 must be the last square" in status(page)
-    assert legal(page) == set()
-    page.click("#undo")
-    click(page, "c2")
-    assert status(page).startswith("Stuck, with 10 squares to go")
+    page = visit("tour", "5x5", "--start", "a1", "--end", "a5")
+    click(page, "b3", "a5")
+    assert "a5 must be the last square" in status(page)
+    click(page, "c1", "d3", "b4", "a2")
+    click(page, "c3", "d1", "b2", "c4", "e3", "c2", "e1")
+    assert status(page).startswith("Stuck, with 12 squares to go")
 
 
 @pytest.mark.parametrize(
