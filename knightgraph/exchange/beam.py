@@ -16,11 +16,11 @@ _SPARE = 4  # Candidates kept for each place in the beam, since many are the sam
 
 
 class Beam:
-    """One attempt, from the start or, ``backward``, from the goal."""
+    """One attempt, from the end that the bound looks away from."""
 
-    def __init__(self, space: Space, bound: Bound, width: int, *, backward: bool) -> None:
+    def __init__(self, space: Space, bound: Bound, width: int) -> None:
         self._space, self._bound, self._width = space, bound, width
-        self._wave = Wave(space, StateTable(space.n_words, space.budget), backward=backward)
+        self._wave = Wave(space, StateTable(space.n_words, space.budget), backward=bound.backward)
         self.work = 0
 
     def search(self, ceiling: int, patience: int) -> list[Ints] | None:

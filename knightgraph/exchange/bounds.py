@@ -14,7 +14,8 @@ from knightgraph.exchange.moves import Steps
 from knightgraph.exchange.problem import Ints, Problem
 from knightgraph.exchange.scheduling import Timetable, tight_moves
 from knightgraph.exchange.space import Space
-from knightgraph.model.compact import adjacency_matrix, edge_array
+from knightgraph.limits import Budget
+from knightgraph.model.compact import CompactGraph, adjacency_matrix, edge_array
 
 _UNREACHABLE = 1 << 20
 _TIE_SCALE = 64
@@ -28,14 +29,17 @@ class Bound:
     each move still to be made by how remote its piece is from the targets, and its target from
     where the pieces began, so the rearmost pieces leave and the deepest squares are filled before
     the other side can shut them in.
+
+    A rider may be one move from its target and yet far from getting there, so the ties go by the
+    moves that nothing can block. A ``greedy`` rating is the tie-breaker alone.
     """
 
-    def __init__(self, space: Space, *, backward: bool = False) -> None:
+    def __init__(self, space: Space, *, backward: bool = False, greedy: bool = False) -> None:
         problem = space.problem
-        self._space = space
-        self._way = (-1 if backward else 1) if problem.alternate else 0
+        self._space, self.backward = space, backward
+        self._way = (-1 if backward else 1) if problem.alternate and not greedy else 0
         ends = (problem.goal, problem.start) if backward else (problem.start, problem.goal)
-        self._cost = _costs(space, *ends)
+        self._cost = _costs(space, *ends, greedy)
         sizes = np.diff(problem.first_piece)
         holder, price, distance, came_from, marked, homeless = np.zeros(
             (6, problem.n_pieces), np.int64
@@ -82,31 +86,45 @@ def timetable(problem: Problem, forward: Bound, backward: Bound, n_moves: int) -
     return Timetable(start, goal, tight, n_moves, longest)
 
 
-def _costs(space: Space, sources: Ints, targets: Ints) -> Ints:
+def _costs(space: Space, sources: Ints, targets: Ints, greedy: bool) -> Ints:
     """What it costs to get from each square to each piece's target."""
     problem = space.problem
-    space.budget.reserve(40 * problem.n_squares * problem.n_pieces, "the table of distances")
+    space.budget.reserve(56 * problem.n_squares * problem.n_pieces, "the table of distances")
     costs = np.empty((problem.n_squares, problem.n_pieces), np.int64)
-    most_tie = (1 << TIE_BITS) // problem.n_pieces - 1
     for kind, (begin, end) in enumerate(pairwise(problem.first_piece)):
-        moves = _distances(space, kind, targets[begin:end])
-        finite = np.where(moves < _UNREACHABLE, moves, 0)
-        remoteness = finite[sources[begin:end]].mean(axis=0)
-        weight = finite.mean(axis=1, keepdims=True) + remoteness - remoteness.min()
-        tie = np.minimum(_TIE_SCALE * finite * weight, most_tie).astype(np.int64)
-        steps = np.where(moves < _UNREACHABLE, moves > 0, moves) if problem.runs else moves
-        costs[:, begin:end] = (steps << TIE_BITS) + tie
+        number = problem.graph_of_kind[kind]
+        graph, own_targets = problem.graphs[number], targets[begin:end]
+        moves = sure_moves = _distances(graph, [], own_targets, space.budget)
+        if blockable := list(problem.routes[number]):
+            sure_moves = _distances(graph, blockable, own_targets, space.budget)
+            sure_moves = np.where(sure_moves < _UNREACHABLE, sure_moves, moves)
+        most_steps = 0 if greedy else 1 if problem.runs else _UNREACHABLE
+        steps = np.where(moves < _UNREACHABLE, np.minimum(moves, most_steps), _UNREACHABLE)
+        ties = _ties(sure_moves, sources[begin:end], (1 << TIE_BITS) // problem.n_pieces - 1)
+        costs[:, begin:end] = (steps << TIE_BITS) + ties
     return costs
 
 
-def _distances(space: Space, kind: int, targets: Ints) -> Ints:
+def _ties(distances: Ints, sources: Ints, most: int) -> Ints:
+    finite = np.where(distances < _UNREACHABLE, distances, 0)
+    remoteness = finite[sources].mean(axis=0)
+    weighted = finite * (finite.mean(axis=1, keepdims=True) + remoteness - remoteness.min())
+    ties: Ints = (weighted * min(_TIE_SCALE, most / max(1, weighted.max()))).astype(np.int64)
+    return ties
+
+
+def _distances(
+    graph: CompactGraph, left_out: list[tuple[int, int]], targets: Ints, budget: Budget
+) -> Ints:
     """A row for each square, with its distance from each target on the empty board."""
     from scipy.sparse.csgraph import dijkstra
 
-    problem = space.problem
-    matrix = adjacency_matrix(problem.graphs[problem.graph_of_kind[kind]]).astype(np.float64)
-    distances = np.empty((problem.n_squares, len(targets)), np.int64)
+    budget.reserve(30 * len(graph.indices), "the table of distances")
+    matrix = adjacency_matrix(graph).astype(np.float64)
+    if left_out:
+        matrix[tuple(np.array(left_out).T)] = _UNREACHABLE
+    distances = np.empty((len(graph), len(targets)), np.int64)
     for column, target in enumerate(targets.tolist()):
-        space.budget.check()
+        budget.check()
         distances[:, column] = np.minimum(dijkstra(matrix, indices=target), _UNREACHABLE)
     return distances

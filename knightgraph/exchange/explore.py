@@ -120,7 +120,8 @@ def _wave_from_start(puzzle: Puzzle, budget: Budget) -> Wave:
     problem = pose(replace(puzzle, goal=None), needs_goal=False)
     for reason in attack_in(problem, kind_at(problem, problem.start), "start"):
         raise Impossible(reason, Obstacle(problem.puzzle, reason))
-    space = Space(problem, budget)
+    with budget.active():
+        space = Space(problem, budget)
     return Wave(space, StateTable(space.n_words, budget))
 
 

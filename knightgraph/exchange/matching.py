@@ -42,9 +42,15 @@ class Matching(NamedTuple):
 
 
 @lean_inline
+def _goals_of(m: Matching, kind: int) -> tuple[int, int]:
+    """Known not to be negative, so the compiler drops its test for indices from the end."""
+    return max(0, m.first_piece[kind]), m.first_piece[kind + 1]
+
+
+@lean_inline
 def _path_to_free_goal(m: Matching, square: int, kind: int, too_far: int) -> int:
     """The nearest free goal, or else any goal as soon as all that are left are too far."""
-    begin, end = m.first_piece[kind], m.first_piece[kind + 1]
+    begin, end = _goals_of(m, kind)
     for goal in range(begin, end):
         m.distance[goal], m.marked[goal] = INFINITE, 0
     last, base = FREE, 0
@@ -77,7 +83,7 @@ def _match_piece(m: Matching, square: int, kind: int) -> None:
 @lean_inline
 def _mend(m: Matching, positions: Ints, row: int, kind: int) -> None:
     """Make the kind's matching the cheapest for another position."""
-    begin, end = m.first_piece[kind], m.first_piece[kind + 1]
+    begin, end = _goals_of(m, kind)
     n_homeless = 0
     for goal in range(begin, end):
         m.marked[goal] = 0

@@ -19,7 +19,7 @@ from knightgraph.errors import Reason, plural
 from knightgraph.exchange.problem import Ints, Problem, Route
 from knightgraph.exchange.replay import KindAt, attacks, kind_at
 from knightgraph.limits import Budget
-from knightgraph.model.compact import CompactGraph, adjacency_matrix, edge_array, nodes_at
+from knightgraph.model.compact import adjacency_matrix, edge_array, nodes_at
 from knightgraph.model.squares import Graph
 
 MAX_EDGES = 200_000
@@ -33,7 +33,7 @@ def find_obstacle(problem: Problem, budget: Budget) -> Reason | None:
     reasons = chain(
         attack_in(problem, start, "start"),
         attack_in(problem, goal, "goal"),
-        _wrong_components(problem),
+        _wrong_components(problem, budget),
         _wrong_arrangements(problem, start, goal, budget),
     )
     return next(reasons, None)
@@ -49,20 +49,12 @@ def attack_in(problem: Problem, pieces: KindAt, which: str) -> Iterator[Reason]:
         yield _reason(problem, "attacked", text, squares)
 
 
-def is_bipartite(graph: CompactGraph) -> bool:
-    """Whether no component has an odd cycle: then each one splits in two when it is doubled."""
-    from scipy.sparse import block_array
+def _wrong_components(problem: Problem, budget: Budget) -> Iterator[Reason]:
     from scipy.sparse.csgraph import connected_components
 
-    matrix = adjacency_matrix(graph)
-    doubled = block_array([[None, matrix], [matrix, None]])
-    return bool(connected_components(doubled)[0] == 2 * connected_components(matrix)[0])
-
-
-def _wrong_components(problem: Problem) -> Iterator[Reason]:
-    from scipy.sparse.csgraph import connected_components
-
-    components = [connected_components(adjacency_matrix(graph))[1] for graph in problem.graphs]
+    budget.reserve(max(40 * graph.n_edges for graph in problem.graphs), "finding the components")
+    matrices = map(adjacency_matrix, problem.graphs)
+    components = [connected_components(matrix, connection="strong")[1] for matrix in matrices]
     for kind, (begin, end) in enumerate(pairwise(problem.first_piece)):
         component = components[problem.graph_of_kind[kind]]
         has = Counter(component[problem.start[begin:end]].tolist())

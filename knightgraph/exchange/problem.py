@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from knightgraph.arguments import one_of
 from knightgraph.errors import InputError, either, shown
 from knightgraph.exchange.results import METRICS, Kind, Position, Puzzle
+from knightgraph.limits import Budget
 from knightgraph.model.compact import (
     BoardSquares,
     CompactGraph,
@@ -27,6 +29,7 @@ from knightgraph.model.compact import (
 )
 from knightgraph.model.graphs import as_networkx
 from knightgraph.model.pieces import Piece
+from knightgraph.model.squares import Graph
 
 Ints = NDArray[np.int64]
 Route = tuple[int, ...]
@@ -45,7 +48,6 @@ class Problem:
     kinds: tuple[Kind, ...]
     graphs: tuple[CompactGraph, ...]
     """The different graphs. All have the same nodes, in the same order."""
-    routes: tuple[Routes, ...]
     graph_of_kind: tuple[int, ...]
 
     @property
@@ -78,6 +80,12 @@ class Problem:
     def is_plain(self) -> bool:
         """Whether single moves count, and a move needs nothing but an empty square to end on."""
         return not (self.runs or self.alternate or self.no_attack or any(self.routes))
+
+    @cached_property
+    def routes(self) -> tuple[Routes, ...]:
+        """For each of the graphs."""
+        given = dict(zip(self.graph_of_kind, self.puzzle.graphs.values(), strict=True))
+        return tuple(_routes(graph, self.board) for graph in given.values())
 
     @cached_property
     def first_piece(self) -> Ints:
@@ -145,7 +153,6 @@ def pose(puzzle: Puzzle, *, needs_goal: bool = True) -> Problem:
         Puzzle(given, start, goal, metric, puzzle.alternate, bool(puzzle.no_attack)),
         kinds,
         tuple(graphs),
-        tuple(_routes(graph, graphs[0]) for graph in distinct.values()),
         tuple(list(distinct).index(id(graph)) for graph in given.values()),
     )
 
@@ -205,7 +212,7 @@ def _on_the_same_squares(given: list[GraphLike]) -> list[CompactGraph]:
         if odd := set(graph) ^ set(nodes):
             square = shown(min(odd, key=str))
             raise InputError(f"all kinds must have the same squares, but only some have {square}")
-        reordered = as_networkx(graph).__class__(**as_networkx(graph).graph)
+        reordered: Graph = nx.Graph(piece=graph.piece)
         reordered.add_nodes_from(nodes)
         reordered.add_edges_from(as_networkx(graph).edges)
         graphs[i] = as_compact(reordered)
@@ -244,9 +251,13 @@ def _routes(graph: GraphLike, board: CompactGraph) -> Routes:
             return {}
     number = {node: i for i, node in enumerate(board)}
     routes: Routes = {}
-    for u, v, via in as_networkx(graph).edges(data="via"):
-        if via is None or u == v:
+    budget = Budget()
+    for u, v, edge in as_networkx(graph).edges(data=True):
+        if (via := edge.get("via")) is None or u == v:
             continue
+        if len(routes) % 20_000 == 2:
+            budget.check()
+            budget.reserve(0, "the rider's routes")
         try:
             choices = [tuple(number[square] for square in route) for route in via]
         except (KeyError, TypeError):

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, overload
+from typing import Any, ClassVar, overload
 
 from knightgraph.errors import Reason, plural
 from knightgraph.model.compact import GraphLike
@@ -12,7 +12,7 @@ from knightgraph.model.squares import Node
 Kind = Hashable
 """Pieces of one kind are interchangeable."""
 
-Position = Mapping[Node, Kind]
+Position = Mapping[Any, Kind]
 """The kind of piece on each occupied square."""
 
 Move = tuple[Node, Node]
@@ -29,7 +29,7 @@ class Puzzle(Result):
 
     _family: ClassVar[str] = "exchange"
 
-    graphs: Mapping[Kind, GraphLike]
+    graphs: Mapping[Any, GraphLike]
     start: Position
     goal: Position | None = None
     metric: str = "moves"

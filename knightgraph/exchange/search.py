@@ -21,17 +21,19 @@ from itertools import pairwise
 from knightgraph.errors import GaveUp, Impossible, Reason, plural
 from knightgraph.exchange.beam import Beam
 from knightgraph.exchange.bounds import Bound, timetable
-from knightgraph.exchange.obstacles import is_bipartite
 from knightgraph.exchange.results import Obstacle
 from knightgraph.exchange.scheduling import schedule
 from knightgraph.exchange.space import Space
 from knightgraph.exchange.waves import Meeting, Wave
+from knightgraph.model.facts import facts_of
 from knightgraph.solvers.runner import run_job
 
 FIRST_WORK = 100_000
 WIDTHS = tuple(4**power for power in range(1, 9))
 FIRST_SCHEDULED_WIDTH = 64
 """The SAT solver needs a process of its own, which narrow beams often make unnecessary."""
+PROVER_SHARE = 3
+"""The prover's steps for each step of a beam, which costs more."""
 FEW_POSITIONS = 300_000_000
 """Up to here, plain search is faster than pruning by a poor bound."""
 
@@ -51,6 +53,7 @@ class Search:
         self.count: int | None = None
         self._matching_bound = 0
         self._parity: int | None = None
+        self._out_of_memory: Reason | None = None
 
     def run(self) -> None:
         prover = self._prove()
@@ -64,8 +67,10 @@ class Search:
                     break
                 if width >= FIRST_SCHEDULED_WIDTH:
                     next(scheduler, None)
-                self._advance(prover, self._improve(width))
+                self._advance(prover, PROVER_SHARE * self._improve(width))
         self._advance(prover, math.inf)
+        if self._out_of_memory and not self._is_done:
+            raise GaveUp(self._out_of_memory)
 
     @property
     def _is_done(self) -> bool:
@@ -75,10 +80,20 @@ class Search:
     def _bounds(self) -> tuple[Bound, Bound]:
         return Bound(self._space), Bound(self._space, backward=True)
 
+    @cached_property
+    def _greedy_bounds(self) -> list[Bound]:
+        return [Bound(self._space, backward=way, greedy=True) for way in (False, True)]
+
     def _advance(self, prover: Iterator[int], work: float) -> None:
-        while work > 0 and not self._is_done:
-            self._report()
-            work -= next(prover, 0)
+        """A prover that has run out of memory is dead, but the other methods may yet succeed."""
+        try:
+            while work > 0 and not self._is_done and not self._out_of_memory:
+                self._report()
+                work -= next(prover)
+        except GaveUp as stop:
+            if stop.reason.kind != "memory-limit":
+                raise
+            self._out_of_memory = stop.reason
 
     def _report(self) -> None:
         known = f"at least {self.lower_bound:,}"
@@ -94,7 +109,7 @@ class Search:
     def _bound_by_matching(self) -> None:
         problem = self._space.problem
         needs = self._bounds[0].of_each_kind(problem.start)
-        if not problem.runs and all(map(is_bipartite, problem.graphs)):
+        if not problem.runs and all(facts_of(graph).bipartite for graph in problem.graphs):
             self._parity = sum(needs) % 2
         turns = (kind + 1 + (need - 1) * len(needs) for kind, need in enumerate(needs))
         self._matching_bound = max(turns) if problem.alternate else sum(needs)
@@ -103,10 +118,12 @@ class Search:
     def _improve(self, width: int) -> int:
         """Run a beam from each end, and return their work."""
         work, patience = 1, 100 + 2 * self._space.problem.n_pieces
-        for backward in (False, True):
+        is_stuck = self.moves is None and width > WIDTHS[0]
+        needs_greed = is_stuck or any(self._space.problem.routes)
+        for bound in (*self._bounds, *(self._greedy_bounds if needs_greed else ())):
             if self.cost > self.lower_bound:
                 self._report()
-                beam = Beam(self._space, self._bounds[backward], width, backward=backward)
+                beam = Beam(self._space, bound, width)
                 ceiling = self.cost - (1 if self._parity is None else 2)
                 if path := beam.search(ceiling, patience):
                     self._keep(self._space.moves_along(path))
@@ -161,6 +178,7 @@ class Search:
         self._keep(self._space.moves_along(meeting.path()))
         if self._counting:
             self.count = meeting.count()
+        yield 0
 
     def _should_prune(self) -> bool:
         is_close = 2 * self.cost <= 3 * self._matching_bound
@@ -170,12 +188,13 @@ class Search:
 def _exhausted(meeting: Meeting) -> Reason:
     """Why two waves never met, with the number of positions around the start if they are few."""
     forward = meeting.forward
+    n_near_goal = _n_positions(meeting.backward) if forward.frontier else 0
     with suppress(GaveUp):
         while forward.frontier and len(meeting.table) < _MOST_COUNTED:
             for _ in forward.spread():
                 pass
     if forward.frontier:
-        n_positions = plural(_n_positions(meeting.backward), "position")
+        n_positions = plural(n_near_goal, "position")
         text = f"the goal can be reached from only {n_positions}, and not from the start"
     else:
         n_positions = plural(_n_positions(forward), "position")

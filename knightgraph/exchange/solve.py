@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from knightgraph.errors import GaveUp, Impossible
 from knightgraph.exchange.obstacles import find_obstacle
-from knightgraph.exchange.problem import Graphs, as_puzzle, pose
+from knightgraph.exchange.problem import Graphs, Problem, as_puzzle, pose
 from knightgraph.exchange.replay import verified
 from knightgraph.exchange.results import Exchange, Kind, Obstacle, Position, Puzzle
 from knightgraph.exchange.search import Search
@@ -51,11 +51,14 @@ def solve_exchange(
     >>> kg.solve_exchange(kg.move_graph("3x3"), start, metric="runs")
     <Exchange: 7 runs, shortest>
     """
-    budget = Budget(time_limit, memory_limit)
     puzzle = as_puzzle(
         graph, start, goal=goal, metric=metric, alternate=alternate, no_attack=no_attack
     )
-    problem = pose(puzzle)
+    with Budget(time_limit, memory_limit).active() as budget:
+        return _solve(pose(puzzle), count, budget)
+
+
+def _solve(problem: Problem, count: bool, budget: Budget) -> Exchange:
     if reason := find_obstacle(problem, budget):
         raise Impossible(reason, Obstacle(problem.puzzle, reason))
     if problem.puzzle.start == problem.puzzle.goal:

@@ -1,6 +1,7 @@
 """The states of a puzzle in packed form, and the steps between them."""
 
 import math
+from array import array
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +11,7 @@ import numpy as np
 from knightgraph.exchange.moves import EMPTY, Packing, Rules, Scratch, Steps, expand
 from knightgraph.exchange.problem import Ints, Problem, Route
 from knightgraph.limits import Budget
+from knightgraph.model.compact import degrees, neighbors
 
 _WORK_IN_A_SLICE = 1 << 17  # in words of steps: few enough to stay in cache
 
@@ -22,7 +24,7 @@ class Space:
         n_squares, n_pieces = problem.n_squares, problem.n_pieces
         self._packing = min(_packing(problem, True), _packing(problem, False), key=_n_words)
         self.n_words = _n_words(self._packing)
-        self._rules = _rules(problem)
+        self._rules = _rules(problem, budget)
         self._from_vacancies = (
             self._packing.by_square
             and len(problem.graphs) == 1
@@ -61,9 +63,9 @@ class Space:
         else:
             fields[:, :-1] = position
         fields[:, -1] = np.arange(n_states)
-        keys = np.zeros((n_states, self.n_words), np.int64)
-        np.bitwise_or.at(keys, (slice(None), packing.word), fields << packing.shift)
-        return keys
+        first_fields = packing.word.searchsorted(np.arange(self.n_words))
+        keys: Ints = np.bitwise_or.reduceat(fields << packing.shift, first_fields, axis=1)
+        return np.ascontiguousarray(keys)
 
     def positions(self, keys: Ints) -> Ints:
         packing = self._packing
@@ -136,29 +138,35 @@ def _packing(problem: Problem, by_square: bool) -> Packing:
     return Packing(by_square, word, shift, (1 << width) - 1, (1 << turn_width) - 1)
 
 
-def _offsets(lengths: Ints | list[int]) -> Ints:
-    return np.append(0, np.cumsum(lengths, dtype=np.int64))
-
-
-def _rules(problem: Problem) -> Rules:
+def _rules(problem: Problem, budget: Budget) -> Rules:
     graphs = problem.graphs
-    routes = list(_routes_by_edge(problem)) if any(problem.routes) else []
-    blockers = [route for choices in routes for route in choices]
+    budget.reserve(sum(8 * (len(g.indices) + 3 * len(g)) for g in graphs), "listing the moves")
+    first_route, first_blocker, blockers = array("q"), array("q", [0]), array("q")
+    if any(problem.routes):
+        first_route.append(0)
+        for choices in _routes_by_edge(problem, budget):
+            for route in choices:
+                blockers.extend(route)
+                first_blocker.append(len(blockers))
+            first_route.append(len(first_blocker) - 1)
     return Rules(
         kind_of_piece=problem.kind_of_piece,
         first_row=np.array(problem.graph_of_kind, np.int64) * problem.n_squares,
-        first_edge=_offsets(np.concatenate([np.diff(graph.indptr) for graph in graphs])),
+        first_edge=np.concatenate([[0], *map(degrees, graphs)]).cumsum(),
         target=np.concatenate([graph.indices for graph in graphs], dtype=np.int64),
-        first_route=_offsets([len(each) for each in routes]) if routes else np.empty(0, np.int64),
-        first_blocker=_offsets([len(route) for route in blockers]),
-        blocker=np.array([square for route in blockers for square in route], np.int64),
+        first_route=np.array(first_route, np.int64),
+        first_blocker=np.array(first_blocker, np.int64),
+        blocker=np.frombuffer(blockers, np.int64),
         runs=problem.runs,
         no_attack=problem.no_attack,
     )
 
 
-def _routes_by_edge(problem: Problem) -> Iterator[list[Route]]:
+def _routes_by_edge(problem: Problem, budget: Budget) -> Iterator[list[Route]]:
     for graph, routes in zip(problem.graphs, problem.routes, strict=True):
-        tails = np.repeat(np.arange(len(graph)), np.diff(graph.indptr))
-        for edge in zip(tails.tolist(), graph.indices.tolist(), strict=True):
-            yield routes.get(edge, [()])
+        for square in range(len(graph)):
+            if square % 64 == 0:
+                budget.check()
+                budget.reserve(0, "listing the moves")
+            for target in neighbors(graph, square).tolist():
+                yield routes.get((square, target), [()])

@@ -96,7 +96,7 @@ def load_puzzle(
     names = {kind: as_piece(piece).name for kind, piece in pieces.items()}
     usual = names.pop(None, classic.piece)
     squares = graph(next(iter(names.values()), usual))
-    position = parse_position(place, squares) if place else dict(start.items())
+    position = parse_position(place, squares) if place else start
     kinds = list(dict.fromkeys(position.values()))
     for kind in names.keys() - kinds:
         raise InputError(f"a piece is given for the kind {shown(kind)}: use {either(kinds)}")
