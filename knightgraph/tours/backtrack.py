@@ -169,6 +169,8 @@ class Backtracker(Search):
         self._path[: len(opening)] = opening
         self._tally[LENGTH] = len(opening)
         self._tally[STUCK] = not propagate(self._choices, NONE)
+        if walking and circuit.n > circuit.n_squares and not self._tally[STUCK]:
+            self._tally[STEPS] = -1  # Putting the piece on its first square is not a move.
 
     def advance(self, n_steps: int) -> int:
         return _advance(self._choices, self._frames, n_steps, self._walking, True)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from knightgraph.errors import Impossible, InputError, plural, shown
+from knightgraph.errors import InputError, plural, shown
 from knightgraph.model.compact import BoardSquares, CompactGraph, GraphLike, number_of
 from knightgraph.model.squares import Node
 from knightgraph.tours.question import Question, ask
-from knightgraph.tours.sentences import listed, obstruction
+from knightgraph.tours.sentences import listed, obstruction, refuted
 from knightgraph.tours.tour import Numbers, Tour, Walk
 
 _ARCS_AT_ONCE = 2**22
@@ -38,9 +39,32 @@ def check_numbers(question: Question, numbers: Numbers, first_step: int = 1) -> 
     returns = len(numbers) > 3 and numbers[0] == numbers[-1] and len(numbers) > len(question.graph)
     if fault := _first_fault(question, numbers[: len(numbers) - returns], returns, first_step):
         kind, text, squares, n_good = fault
-        found = obstruction(question, kind, text, squares, marked=squares, path=numbers[:n_good])
-        raise Impossible(found.reason, found)
+        path = numbers[:n_good]
+        raise refuted(obstruction(question, kind, text, squares, marked=squares, path=path))
     return Tour(question.graph, numbers[: len(question.graph)], _asked=question)
+
+
+def check_numbering(question: Question, steps: Numbers) -> Tour:
+    """Check the step written on each square, from 0 or from 1. Unvisited squares are negative."""
+    order = np.argsort(steps, kind="stable")[np.count_nonzero(steps < 0) :].astype(np.int32)
+    first_step = int(0 not in steps)
+    n_good = _count_leading(steps[order] == first_step + np.arange(len(order)))
+    if n_good == len(order):
+        return check_numbers(question, order, first_step)
+    number = int(steps[order[n_good]])
+    squares = np.flatnonzero(steps == number)
+    if number < first_step + n_good:
+        n_good -= 1
+        text = f"the number {number:,} is on more than one square: {listed(question, squares)}"
+    else:
+        text = (
+            f"no square has the number {first_step + n_good:,}: "
+            f"the next is {number:,}, on {listed(question, squares)}"
+        )
+    path = order[:n_good]
+    if not _are_moves(question.graph, path)[:-1].all():
+        return check_numbers(question, path, first_step)  # Raises, for that earlier fault.
+    raise refuted(obstruction(question, "bad-numbering", text, squares, marked=squares, path=path))
 
 
 def verified(
@@ -103,11 +127,11 @@ def _first_fault(
     return None
 
 
-def _count_leading(truths: np.ndarray) -> int:
+def _count_leading(truths: NDArray[np.bool_]) -> int:
     return len(truths) if truths.all() else int(truths.argmin())
 
 
-def _are_moves(graph: CompactGraph, path: Numbers) -> np.ndarray:
+def _are_moves(graph: CompactGraph, path: Numbers) -> NDArray[np.bool_]:
     """For each square of a path, whether a move leads to the next; from the last, to the first."""
     n = len(graph)
     following = np.full(n, -1, np.int32)

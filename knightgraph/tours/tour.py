@@ -1,13 +1,13 @@
-"""The results of this family: tours, walks that fall short of one, and obstructions."""
+"""The results of this family: tours, walks that fall short of one, traces and obstructions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightgraph.errors import Reason, plural
+from knightgraph.errors import GaveUp, Impossible, Reason, plural
 from knightgraph.model.compact import CompactGraph, name_of, neighbors, nodes_at
 from knightgraph.model.results import Result
 from knightgraph.model.squares import Node
@@ -75,6 +75,31 @@ class Tour(Walk):
     def closed(self) -> bool:
         """Whether a move leads from the last square to the first, asked for or not."""
         return len(self) >= 3 and self._numbers[0] in neighbors(self.graph, self._numbers[-1])
+
+
+@dataclass(frozen=True)
+class SearchState:
+    """One moment of a search: the ``path`` so far, and the ``weights`` of the squares ahead.
+
+    A weight is a square's number of onward moves. With none, the search is done or must back up.
+    """
+
+    path: Walk
+    weights: Mapping[Node, int]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SearchTrace(Result):
+    """The ``states`` that a search went through, and its ``outcome``."""
+
+    _family: ClassVar[str] = "tours"
+
+    graph: CompactGraph
+    states: Sequence[SearchState]
+    outcome: Tour | Impossible | GaveUp
+
+    def __repr__(self) -> str:
+        return f"<SearchTrace of {plural(len(self.states), 'state')}: {self.outcome!r}>"
 
 
 def _nothing() -> Numbers:
