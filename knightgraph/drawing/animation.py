@@ -99,7 +99,7 @@ def _common_colors(images: Iterable[Image.Image]) -> Image.Image:
     """A palette of the commonest colors, no two of them close, which keeps flat areas exact."""
     tally: Counter[Any] = Counter()
     for image in images:
-        tally.update({color: n for n, color in image.getcolors(2**24) or ()})
+        tally.update({color: n for n, color in image.getcolors(image.width * image.height) or ()})
     by_likeness: dict[tuple[int, ...], bytes] = {}
     for color, _ in tally.most_common():
         by_likeness.setdefault(tuple(part // 16 for part in color), bytes(color))
