@@ -18,6 +18,7 @@ import numpy as np
 from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph
+from knightgraph.model.components import survey
 from knightgraph.tours.arrays import NONE, Ints
 from knightgraph.tours.choices import (
     FATE,
@@ -36,7 +37,6 @@ from knightgraph.tours.choices import (
 )
 from knightgraph.tours.circuit import Circuit, make_circuit
 from knightgraph.tours.obstructions import plain_obstruction
-from knightgraph.tours.pieces import survey
 from knightgraph.tours.question import Question
 from knightgraph.tours.search import (
     BACKTRACKS,

@@ -7,6 +7,7 @@ import numpy as np
 from knightgraph.errors import GaveUp, Reason, plural
 from knightgraph.limits import Budget
 from knightgraph.model.compact import GraphLike, neighbors
+from knightgraph.model.components import survey
 from knightgraph.model.squares import Node
 from knightgraph.tours.arrays import Ints
 from knightgraph.tours.backtrack import Backtracker
@@ -14,7 +15,6 @@ from knightgraph.tours.check import verified
 from knightgraph.tours.circuit import Circuit, make_circuit
 from knightgraph.tours.cover import largest_cover
 from knightgraph.tours.obstructions import plain_obstruction
-from knightgraph.tours.pieces import survey
 from knightgraph.tours.question import Method, Question, ask, choose_method
 from knightgraph.tours.search import FOUND, Search
 from knightgraph.tours.sentences import exhausted, obstruction, refuted

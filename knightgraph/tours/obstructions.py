@@ -12,11 +12,12 @@ import numpy as np
 from knightgraph.errors import Reason, plural
 from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph, degrees, neighbors
-from knightgraph.tours.arrays import NONE, Ints
+from knightgraph.model.components import REMOVED, Survey, group_by, survey
+from knightgraph.tours.arrays import Ints
 from knightgraph.tours.circuit import Circuit, make_circuit
 from knightgraph.tours.cover import largest_cover
 from knightgraph.tours.cover_obstructions import cover_obstruction
-from knightgraph.tours.pieces import Survey, group_by, pieces_without_each, survey
+from knightgraph.tours.cut_vertices import pieces_without_each
 from knightgraph.tours.question import Question
 from knightgraph.tours.sentences import listed, obstruction
 from knightgraph.tours.tour import Obstruction
@@ -186,7 +187,7 @@ def _forced_cycle(question: Question, circuit: Circuit, budget: Budget) -> Obstr
     kept = moves.keeping(is_narrow[moves.tails()] | is_narrow[moves.indices])
     forced = CompactGraph(graph.nodes, kept.indptr, kept.indices.astype(np.int32, copy=False))
     leader = survey(forced, budget).leader
-    leader[np.isin(leader, leader[kept.degrees != 2])] = NONE
+    leader[np.isin(leader, leader[kept.degrees != 2])] = REMOVED
     members = group_by(leader)[0]
     if not 0 < len(members) < circuit.n:
         return None
