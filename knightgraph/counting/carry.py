@@ -7,6 +7,7 @@ and a step needs little more memory than the larger of its two layers.
 """
 
 import threading
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -15,7 +16,7 @@ import numpy as np
 from knightgraph.counting.crew import Crew
 from knightgraph.counting.groups import Sources, Tally, build_groups, new_tally
 from knightgraph.counting.layers import BLOCK, SIZE, Layer, Table, Words
-from knightgraph.counting.pairings import Memo, shared_memo
+from knightgraph.counting.pairings import shared_memo
 from knightgraph.counting.steps import (
     BELOW_TOP,
     TOP_SHIFT,
@@ -33,21 +34,29 @@ SPAN_BYTES = 1 << 20
 _FREED: Words = np.zeros(0, np.uint32)
 
 
-def carry(layer: Layer, step: Step, targets: Patterns, crew: Crew, *, consume: bool) -> Layer:
+def carry(
+    layer: Layer,
+    step: Step,
+    targets: Patterns,
+    crew: Crew,
+    *,
+    consume: bool,
+    watch: Callable[[float], None] | None = None,
+) -> Layer:
     """Return the states that `step` makes of `layer`, of those with a pattern in `targets`.
 
-    With `consume`, the layer's blocks are freed on the way, and it cannot be used again.
+    With `consume`, the layer's blocks are freed on the way, and it cannot be used again. `watch`
+    is told what share of the step is done.
     """
     if not len(layer.patterns) or not len(targets):
         return Layer(targets[:0], layer.groups[:0], [])
-    n_bytes = layer.nbytes
-    sources = sources_of(layer, step)
-    memo = shared_memo(crew.room)
-    builder = _Builder(sources, targets, memo, crew, block_words=min(n_bytes, BLOCK_WORDS))
-    n_spans = min(n_bytes // SPAN_BYTES + 1, len(targets))
+    builder = _Builder(layer, step, targets, crew)
+    n_spans = min(layer.nbytes // SPAN_BYTES + 1, len(targets))
     spans = list(pairwise(len(targets) * i // n_spans for i in range(n_spans + 1)))
     last_uses = _last_uses(layer, step) if consume and n_spans > 1 else []
-    for last_target in crew.map(builder.build, spans):
+    for n_done, last_target in enumerate(crew.map(builder.build, spans), start=1):
+        if watch:
+            watch(n_done / n_spans)
         while last_uses and last_uses[-1][0] <= last_target:
             _, block = last_uses.pop()
             builder.recycle(layer.blocks[block])
@@ -96,11 +105,12 @@ def _last_uses(layer: Layer, step: Step) -> list[tuple[int, int]]:
 class _Builder:
     """The next layer while it is being built. Each thread fills a block of its own."""
 
-    def __init__(
-        self, sources: Sources, targets: Patterns, memo: Memo, crew: Crew, block_words: int
-    ) -> None:
-        self.sources, self.targets, self.memo, self.crew = sources, targets, memo, crew
-        self.block_words = block_words
+    def __init__(self, layer: Layer, step: Step, targets: Patterns, crew: Crew) -> None:
+        self.layer = layer
+        """Held for the threads, which may still be reading it after the caller has given up."""
+        self.sources, self.targets, self.crew = sources_of(layer, step), targets, crew
+        self.memo = shared_memo(crew.room)
+        self.block_words = min(layer.nbytes // 2, BLOCK_WORDS)
         crew.reserve(4 * targets.nbytes)
         self.groups = np.empty((len(targets), 4), np.int64)
         self.blocks: list[Words] = []
@@ -121,7 +131,6 @@ class _Builder:
         need = 0
         while first < last:
             if need > len(self.blocks[block]) - used:
-                self.crew.budget.check()
                 block, used = self._new_block(need), 0
             groups, tally = self.groups[first:last], tally_for(self.crew, need)
             n_built, n_words, need = build_groups(

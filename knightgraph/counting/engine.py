@@ -13,6 +13,8 @@ be completed (`patterns`). Then `carry` takes each layer to the next.
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +26,7 @@ from knightgraph.counting.orders import Order
 from knightgraph.counting.pairings import MAX_ENDS
 from knightgraph.counting.patterns import live_patterns
 from knightgraph.counting.steps import ALL_SLOTS, Patterns, Step, list_steps
+from knightgraph.limits import Budget
 from knightgraph.model.compact import neighbors
 from knightgraph.tours.question import Question
 
@@ -78,9 +81,14 @@ def _has_too_many_ends(patterns: Patterns) -> bool:
 def layers_of(plan: Plan, crew: Crew, *, consume: bool) -> Iterator[Layer]:
     """Yield the first layer and the one after each step. With `consume`, each destroys the last."""
     yield (layer := Layer.first())
-    for step, live, done in zip(plan.steps, plan.live[1:], plan.progress.tolist(), strict=True):
-        yield (layer := carry(layer, step, live, crew, consume=consume))
-        crew.budget.progress("Counting", done, 1)
+    shares = pairwise([0.0, *plan.progress.tolist()])
+    for step, live, (before, after) in zip(plan.steps, plan.live[1:], shares, strict=True):
+        watch = partial(_report, crew.budget, before, after)
+        yield (layer := carry(layer, step, live, crew, consume=consume, watch=watch))
+
+
+def _report(budget: Budget, before: float, after: float, share: float) -> None:
+    budget.progress("Counting", before + share * (after - before), 1)
 
 
 def count_plan(plan: Plan, crew: Crew) -> int:

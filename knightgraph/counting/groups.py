@@ -24,7 +24,8 @@ DIRECT_ENDS = 14
 """Up to this many loose ends, a pairing's number is its place in the tally; beyond, its hash."""
 
 _LIMB = np.uint64(32)
-_FIRST_ROW = 2  # Row 0 means "no row yet", and row 1 collects the cycles that closed too early.
+_DEAD_ROW = 1  # Collects the cycles that closed too early. Row 0 means "no row yet".
+_FIRST_ROW = 2
 
 
 class Sources(NamedTuple):
@@ -88,21 +89,14 @@ def build_groups(
     for i in range(len(targets)):
         target = targets[i]
         n_found = find_sources(sources, target, tally)
-        n_states = n_limbs = largest = 0
-        for choice in tally.found[:n_found]:
-            source = sources.groups[tally.cursors[choice]]
-            n_states += source[SIZE]
-            largest = max(largest, source[SIZE])
-            n_limbs = max(n_limbs, source[N_LIMBS])
+        n_states, largest, n_limbs = _measure_sources(sources, n_found, tally)
         n_ends = count_bits(target & ALL_SLOTS)
         n_states = min(n_states, N_PAIRINGS[n_ends])
         need = max(largest, (n_states + _FIRST_ROW + 1) * (n_limbs + 2))
         if need > min(len(free) - used, len(tally.sums)):
             return i, used, need
-        size = 0
-        if n_found:
-            size = _merge_sources(sources, target, n_found, n_states, n_limbs, tally, memo)
-            n_limbs = _write_group(tally, size, n_limbs, free[used:])
+        size = _merge_sources(sources, target, n_found, n_states, n_limbs, tally, memo)
+        n_limbs = _write_group(tally, size, n_limbs, free[used:])
         groups[i, BLOCK], groups[i, OFFSET] = block, offset + used
         groups[i, SIZE], groups[i, N_LIMBS] = size, n_limbs
         used += size * (1 + n_limbs)
@@ -148,6 +142,18 @@ def _seek(patterns: Patterns, cursor: int, wanted: int) -> int:
 
 
 @lean_inline
+def _measure_sources(sources: Sources, n_found: int, tally: Tally) -> tuple[int, int, int]:
+    """Return the states of the sources that were found, the most of any one, and the most limbs."""
+    n_states = largest = n_limbs = 0
+    for choice in tally.found[:n_found]:
+        source = sources.groups[tally.cursors[choice]]
+        n_states += source[SIZE]
+        largest = max(largest, source[SIZE])
+        n_limbs = max(n_limbs, source[N_LIMBS])
+    return n_states, largest, n_limbs
+
+
+@lean_inline
 def _merge_sources(
     sources: Sources,
     target: int,
@@ -160,8 +166,9 @@ def _merge_sources(
     """Add up the sources that were found, and return the size of the new group."""
     n_ends = count_bits(target & ALL_SLOTS)
     n_places = 0 if n_ends <= DIRECT_ENDS else 3 * (n_states + 1)
-    tally.relinked[0] = N_PAIRINGS[n_ends]
-    n_rows = _assign_rows(tally, 1, 1, n_places)
+    dead_end = tally.pairings[_DEAD_ROW] = np.uint32(N_PAIRINGS[n_ends])
+    tally.rows[_place(dead_end, n_places)] = _DEAD_ROW
+    n_rows = np.int64(_FIRST_ROW)  # A bare literal would have its callees compiled twice.
     for choice in tally.found[:n_found]:
         source = sources.groups[tally.cursors[choice]]
         size, block = source[SIZE], sources.addresses[source[BLOCK]]
@@ -183,9 +190,9 @@ def _assign_rows(tally: Tally, size: int, n_rows: int, n_places: int) -> int:
     """Replace each relinked pairing by its row, which is the next free one if it is new."""
     rows, pairings, relinked = tally.rows, tally.pairings, tally.relinked
     for i in range(size):
-        place = pairing = relinked[i]
+        pairing = relinked[i]
+        place = _place(pairing, n_places)
         if n_places:
-            place = np.uint32(np.int64(np.uint32(pairing * np.uint32(0x9E3779B1))) * n_places >> 32)
             while rows[place] and pairings[rows[place]] != pairing:
                 place = np.uint32(place + 1 if place + 1 < n_places else 0)
         row = rows[place]
@@ -194,6 +201,14 @@ def _assign_rows(tally: Tally, size: int, n_rows: int, n_places: int) -> int:
         relinked[i] = rows[place] = row + n_rows * is_new
         n_rows += is_new
     return n_rows
+
+
+@lean_inline
+def _place(pairing: np.uint32, n_places: int) -> np.uint32:
+    """Where the search for a pairing's row starts: at its hash, or with no `n_places`, itself."""
+    if not n_places:
+        return pairing
+    return np.uint32(np.int64(np.uint32(pairing * np.uint32(0x9E3779B1))) * n_places >> 32)
 
 
 @lean_inline

@@ -29,6 +29,9 @@ from knightgraph.tours.question import Question
 EARLY = 0.02
 """The share of a count from which its whole size is foretold."""
 
+WORTH_A_WARNING = 2**27
+"""In bytes. The forecast for anything smaller is too rough."""
+
 Path = NDArray[np.int32]
 State = tuple[int, int]
 """A pattern and a pairing."""
@@ -43,9 +46,9 @@ def sample_plan(plan: Plan, n_samples: int, random: Random, crew: Crew) -> tuple
     crowds = {(0, 0): list(range(n_samples))}
     for i in reversed(range(len(plan.steps))):
         neighbor_at = dict(zip(bits_of(plan.steps[i].neighbors), plan.later[i][::-1], strict=True))
+        crew.budget.progress("Sampling", len(plan.steps) - 1 - i, len(plan.steps))
         earlier = defaultdict(list)
         for sample, edges, state in _step_back(layers.pop(), plan.steps[i], crowds, random, crew):
-            crew.budget.progress("Sampling", len(plan.steps) - 1 - i, len(plan.steps))
             earlier[state].append(sample)
             for bit in bits_of(edges):
                 _link(cycles[sample], i, neighbor_at[bit])
@@ -60,7 +63,7 @@ def _all_layers(plan: Plan, crew: Crew) -> list[Layer]:
     for layer, done in zip(layers_of(plan, crew, consume=False), [0, *plan.progress], strict=True):
         layers.append(layer)
         n_bytes += layer.nbytes
-        if not has_warned and done > EARLY and n_bytes / done > max(crew.room, 2**27):
+        if not has_warned and done > EARLY and n_bytes / done > max(crew.room, WORTH_A_WARNING):
             has_warned = True
             warnings.warn(
                 f"sampling keeps every layer, which may take {format_bytes(n_bytes / done)} here, "
@@ -80,9 +83,11 @@ def _step_back(
     for (pattern, pairing), samples in crowds.items():
         ways = found[: list_ways_in(sources, pattern, pairing, tally, memo, found)].tolist()
         shares = list(accumulate(layer.count(group, row) for _, group, row in ways))
+        states = [(int(layer.patterns[g]), int(layer.pairings(g)[row])) for _, g, row in ways]
         for sample in samples:
-            edges, group, row = ways[bisect_right(shares, random.randrange(shares[-1]))]
-            yield sample, edges, (int(layer.patterns[group]), int(layer.pairings(group)[row]))
+            crew.budget.check()
+            way = bisect_right(shares, random.randrange(shares[-1]))
+            yield sample, ways[way][0], states[way]
 
 
 def _link(cycle: Path, u: int, v: int) -> None:

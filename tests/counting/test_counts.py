@@ -121,6 +121,17 @@ def test_a_long_strip_follows_its_formula():
     assert kg.count_tours(kg.compact_graph("3x1000", "wazir"), closed=True) == 2**499
 
 
+def test_enumeration_takes_over_when_the_frontier_does_not_fit(monkeypatch):
+    def too_large(*_arguments):
+        raise kg.GaveUp(kg.Reason("memory-limit", "no room"))
+
+    for name, value in {"make_plan": too_large, "WORTH_A_SEARCH": 0, "ROUND": 500}.items():
+        monkeypatch.setattr(methods, name, value)
+    assert kg.count_tours(kg.move_graph("6x6"), closed=True) == 9862
+    with pytest.raises(kg.GaveUp, match="no room"):
+        kg.count_tours(kg.move_graph("8x8"), closed=True)
+
+
 def test_limits():
     with pytest.raises(kg.GaveUp, match="time limit"):
         kg.count_tours(kg.move_graph("8x8"), closed=True, time_limit=0.05)

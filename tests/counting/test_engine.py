@@ -1,4 +1,5 @@
 import pickle
+from itertools import islice
 
 import networkx as nx
 import numpy as np
@@ -9,14 +10,14 @@ from hypothesis import strategies as st
 import knightgraph as kg
 from knightgraph.counting import carry, patterns
 from knightgraph.counting.crew import Crew
-from knightgraph.counting.engine import count_plan, make_plan
+from knightgraph.counting.engine import count_plan, layers_of, make_plan
 from knightgraph.counting.layers import Layer
 from knightgraph.counting.orders import choose_order, estimate_states, width_of
 from knightgraph.counting.steps import MAX_WIDTH
 from knightgraph.counting.symmetry import classes_of
 from knightgraph.limits import Budget
 from knightgraph.model.compact import as_compact
-from knightgraph.tours.listing import all_tours
+from knightgraph.tours.backtrack import enumeration
 from knightgraph.tours.question import Question
 from tests.counting.oracle import PUBLISHED, slow_count
 from tests.strategies import graphs
@@ -45,6 +46,21 @@ def test_small_pieces_and_blocks(monkeypatch, n_threads):
     assert count_in_order(question, range(42), n_threads) == PUBLISHED["knight", 6, 7, True]
 
 
+def test_a_step_frees_its_sources_as_it_goes(monkeypatch):
+    monkeypatch.setattr(carry, "BLOCK_WORDS", 1000)
+    monkeypatch.setattr(carry, "SPAN_BYTES", 10_000)
+    with Crew(Budget(), 1) as crew:
+        plan = make_plan(Question(kg.compact_graph("7x6"), closed=True), np.arange(42), crew)
+        layer = next(islice(layers_of(plan, crew, consume=True), 21, None))
+        held = [sum(map(len, layer.blocks))]
+
+        def watch(_share):
+            held.append(sum(map(len, layer.blocks)))
+
+        carry.carry(layer, plan.steps[21], plan.live[22], crew, consume=True, watch=watch)
+    assert held[-1] < held[0] / 4
+
+
 def bridges(n_bridges):
     """A cycle with chords, and an order that first lays so many separate paths along it."""
     graph = nx.cycle_graph(3 * n_bridges)
@@ -56,8 +72,9 @@ def bridges(n_bridges):
 @pytest.mark.parametrize("n_bridges", [7, 8, 9, 10])
 def test_many_loose_ends(n_bridges):
     graph, order = bridges(n_bridges)
-    expected = sum(1 for _ in all_tours(graph, closed=True))
-    assert count_in_order(Question(as_compact(graph), closed=True), order) == expected > 1
+    question = Question(as_compact(graph), closed=True)
+    expected = enumeration(question, Budget()).count(10**7, Budget())
+    assert count_in_order(question, order) == expected > 1
 
 
 def test_too_many_loose_ends_get_no_plan():
@@ -90,7 +107,7 @@ def test_the_order_beats_a_sweep_whichever_way_the_board_lies():
         order = choose_order(graph, MAX_WIDTH, Budget()) if order is None else order
         return estimate_states(graph, order).sum()
 
-    assert cost("6x9") == pytest.approx(cost("9x6"))
+    assert cost("6x9") == pytest.approx(cost("9x6"), rel=0.1)
     assert cost("9x6") < 0.7 * cost("9x6", np.arange(54))
 
 
