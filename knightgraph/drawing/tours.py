@@ -13,6 +13,7 @@ from knightgraph.model.compact import number_of
 from knightgraph.tours.tour import Obstruction, SearchTrace, Tour, Walk
 
 STATES_ON_A_SHEET = 6
+MOST_JOINED = 1_000  # On more squares, all the moves together would hide the tints.
 
 Subject = Walk | SearchTrace | Obstruction
 
@@ -94,11 +95,11 @@ def _search_state(trace: SearchTrace, moment: int) -> Scene:
 
 
 def _obstruction(found: Obstruction) -> Scene:
-    is_about_pieces = found.reason.kind in ("disconnected", "cut-set", "dead-end", "exhausted")
     return Scene(
         found.graph,
         labels="number" if len(found.path) else None,
-        edges=is_about_pieces,
+        edges=found.reason.kind in ("disconnected", "exhausted")
+        and len(found.graph) <= MOST_JOINED,
         lines=found.edges,
         path=found.path,
         marked=found.marked.tolist(),

@@ -127,7 +127,7 @@ def _lines(text: str, name: str) -> list[Line]:
     return [
         Line(f"{name}, line {number:,}", bare)
         for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1)
-        if re.search(r'[\w#.]|"[^",;]', bare := line.strip()) and not bare.startswith(";")
+        if re.search(r'[\w#."]', bare := line.strip()) and not bare.startswith(";")
     ]
 
 

@@ -128,6 +128,6 @@ def _split_cover(question: Question, usable: Circuit) -> Obstruction | None:
         f"{n - len(apart):,}"
     )
     edges = usable.edges()
-    edges = edges[edges[:, 1] < n]
+    edges = edges[np.isin(edges[:, 0], apart)]
     groups = [apart, np.flatnonzero(~is_apart)]
     return obstruction(question, "split-cover", text, apart, groups=groups, edges=edges)

@@ -11,7 +11,7 @@ import numpy as np
 
 from knightgraph.errors import Reason, plural
 from knightgraph.limits import Budget
-from knightgraph.model.compact import CompactGraph, degrees, neighbors
+from knightgraph.model.compact import CompactGraph, degrees, edge_array, neighbors
 from knightgraph.model.components import REMOVED, Survey, group_by, survey
 from knightgraph.tours.arrays import Ints
 from knightgraph.tours.circuit import Circuit, make_circuit
@@ -173,7 +173,10 @@ def _cut_set(question: Question, candidates: Iterator[Ints], budget: Budget) -> 
                 f"{', with an end among them,' if has_end and len(cut) > 1 else ''}"
                 f"{' at its end' if has_end and len(cut) == 1 else ''} leaves at most {most:,}"
             )
-            return obstruction(question, "cut-set", text, cut, marked=cut, groups=rest.pieces())
+            edges = edge_array(question.graph)
+            left = edges[(rest.leader[edges] != REMOVED).all(axis=1)]
+            figure = {"marked": cut, "groups": rest.pieces(), "edges": left}
+            return obstruction(question, "cut-set", text, cut, **figure)
     return None
 
 
