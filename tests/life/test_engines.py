@@ -1,5 +1,6 @@
 """Both engines against brute force."""
 
+from functools import partial
 from itertools import product
 
 import pytest
@@ -67,6 +68,28 @@ def test_periodic_patterns(sat_in_this_process, world, question, order):
 
     expected = oracle.periodic_patterns(world, *question)
     check_all_modes(search, expected, lambda result: result.generations[0].cells, order)
+
+
+@settings(max_examples=10)
+@given(st.frozensets(st.integers(3, 8)), st.frozensets(st.integers(0, 8), max_size=2), st.data())
+def test_ships(sat_in_this_process, births, survivals, data):
+    """Random questions hardly ever have a ship, so ask for motions that some pattern makes."""
+    world, box = World(births | {2}, survivals), ["????", "????", "?..?"]
+    motions = set()
+    for cells in filter(None, oracle.subsets(oracle.cells_of(box, "?"))):
+        for period, later in enumerate(world.run(cells, 2)):
+            if later != cells and oracle.normalized(later) == oracle.normalized(cells):
+                motions.add(
+                    (period, tuple(b - a for a, b in zip(min(cells), min(later), strict=True)))
+                )
+    assume(motions)
+    period, shift = data.draw(st.sampled_from(sorted(motions)))
+    symmetry = data.draw(st.sampled_from(["none", "left-right"]))
+    search = partial(
+        kg.find_life, box, period=period, shift=shift, symmetry=symmetry, **world.options
+    )
+    expected = oracle.periodic_patterns(world, box, period, shift, symmetry)
+    check_all_modes(search, expected, lambda result: result.generations[0].cells, "auto")
 
 
 @pytest.mark.parametrize("symmetry", oracle.MOTIONS)
