@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
 from knightgraph.errors import Impossible, InputError
 from knightgraph.limits import Budget
 from knightgraph.model.compact import GraphLike
@@ -85,7 +87,7 @@ def _guided_search(question: Question, how: Method, budget: Budget) -> Search | 
     """For ``auto``: a search whose first descent follows a known tour, so it cannot get lost."""
     if how.name != "auto" or (circuit := circuit_for(question, budget)) is None:
         return None
-    hint = circuit.cover_of(solve(question, how, budget)._numbers)
+    hint = circuit.cover_of(solve(question, how, budget)._numbers.astype(np.int32))
     budget.reserve(50 * len(circuit.indices), "the search")
     return Backtracker(circuit, walking=circuit.n >= WALK_FROM, hint=hint)
 

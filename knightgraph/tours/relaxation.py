@@ -42,9 +42,10 @@ def refute(n: int, edges: NDArray[Any]) -> Iterator[bool]:
 def _least_shortfall(rows: Any, needs: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Shares from 0 to 1 that come nearest to ``rows @ shares >= needs``, and the dual weights."""
     n_rows, n_edges = rows.shape
-    solution = linprog(
+    with_slack: Any = hstack([rows, eye_array(n_rows)])
+    solution: Any = linprog(
         np.repeat([0, 1], [n_edges, n_rows]),
-        A_ub=-hstack([rows, eye_array(n_rows)]),
+        A_ub=-with_slack,
         b_ub=-needs,
         bounds=[(0, 1)] * n_edges + [(0, None)] * n_rows,
     )

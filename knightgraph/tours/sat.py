@@ -5,7 +5,7 @@ into several cycles, each gets the constraint that the tour must leave its verti
 end a model is one cycle, or there is none. This module runs in a child process, without numba.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from pysat.card import CardEnc
@@ -44,7 +44,7 @@ def covers(graph: Partners, hint: Partners | None) -> Iterator[Partners]:
         yield cover
 
 
-def _degree_clauses(variables: list[dict[int, int]], top: int) -> Iterator[Iterable[int]]:
+def _degree_clauses(variables: list[dict[int, int]], top: int) -> Iterator[Sequence[int]]:
     for around in variables:
         edges = list(around.values())
         if len(edges) <= MOST_DIRECT_DEGREE:

@@ -256,7 +256,7 @@ def inwardness(graph: CompactGraph) -> Ints:
 
         matrix, pole, distances = adjacency_matrix(graph), 0, []
         for _ in range(3):
-            distances.append(dijkstra(matrix, indices=pole, unweighted=True))
+            distances.append(dijkstra(matrix, indices=[pole], unweighted=True)[0])
             pole = int(np.argmax(distances[-1]))
         remoteness = np.maximum(distances[1], distances[2])
     return np.unique(-remoteness, return_inverse=True)[1].astype(np.int32)
