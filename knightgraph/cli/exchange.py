@@ -14,7 +14,7 @@ from knightgraph.errors import GaveUp, InputError, plural
 from knightgraph.exchange.problem import Problem, as_puzzle, pose
 from knightgraph.exchange.results import METRICS, Exchange, Farthest, Position
 from knightgraph.exchange.wording import describe_puzzle, describe_solution, placements, run_names
-from knightgraph.formats.exchange import grid_board, grid_rows
+from knightgraph.formats.exchange import check_fits_a_grid, grid_board, grid_rows
 from knightgraph.formats.puzzles import classics, load_puzzle, parse_pieces
 from knightgraph.model.squares import column_name
 
@@ -121,7 +121,7 @@ def exchange(
     report.restyle(view=view, frames=frames)
     problem = options.problem(needs_goal=not farthest)
     if any(path.suffix.lower() == ".txt" for path in report.output or ()):
-        grid_board(problem)
+        check_fits_a_grid(problem)
     report.say(describe_puzzle(problem))
     report.say(_diagram(problem, {"start": problem.puzzle.start, "goal": problem.puzzle.goal}))
 

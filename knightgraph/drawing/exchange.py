@@ -24,7 +24,12 @@ from knightgraph.exchange.results import (
     puzzle_and_solution,
     runs_of,
 )
-from knightgraph.exchange.wording import describe_solution, rules_in_words, run_names
+from knightgraph.exchange.wording import (
+    describe_solution,
+    rules_in_words,
+    run_names,
+    unusual_pieces,
+)
 from knightgraph.limits import Budget
 from knightgraph.model.compact import (
     CompactGraph,
@@ -46,7 +51,7 @@ def draw(result: Outcome, canvas: Canvas) -> None:
     stage, style = _Stage(pose(puzzle, needs_goal=False), canvas.style), canvas.style
     solution = None if style.unsolved else solution
     reason = result.reason if isinstance(result, Obstacle) and not style.unsolved else None
-    notes = rules_in_words(puzzle)
+    notes = [*unusual_pieces(stage.problem), *rules_in_words(puzzle)]
     if solution is not None:
         notes.insert(0, describe_solution(solution))
     if reason:
@@ -176,5 +181,11 @@ def _marks(stage: _Stage, reason: Reason) -> dict[str, Any]:
         is_ring &= squares[-1] in neighbors(stage.graph, squares[0])
         return {"lines": list(pairwise(squares + squares[:1] if is_ring else squares))}
     if reason.kind in ("component", "full"):
-        return {"groups": [squares]}
+        cut_off = (graph for graph in stage.problem.graphs if _is_closed(graph, squares))
+        return {"groups": [squares], "graph": next(cut_off, stage.graph)}
     return {"marked": squares}
+
+
+def _is_closed(graph: CompactGraph, squares: list[int]) -> bool:
+    """Whether no move leaves these squares."""
+    return bool(np.isin(adjacency_matrix(graph)[squares].indices, squares).all())

@@ -147,7 +147,7 @@ def _wrong_parity(problem: Problem, steps: Graph, start: KindAt, goal: KindAt) -
 def _listed(problem: Problem, squares: list[int]) -> str:
     if len(squares) == 1:
         return f"the square {problem.names(squares)[0]}"
-    return f"the component of {plural(len(squares), 'square')} {_abridged(problem, squares, ' ')}"
+    return f"the component {_abridged(problem, squares, ' ')} ({plural(len(squares), 'square')})"
 
 
 def _abridged(problem: Problem, squares: list[int], joint: str) -> str:

@@ -14,15 +14,15 @@ _MOST_KINDS_NAMED = 6
 
 def describe_puzzle(problem: Problem) -> str:
     """'10 squares, 2 R knights, 2 B knights', and the rules if there are any."""
-    pieces = dict(zip(problem.kinds, problem.graph_of_kind, strict=True))
-    counts = Counter(problem.puzzle.start.values())
-    if len(counts) > _MOST_KINDS_NAMED and len(problem.graphs) == 1:
-        stock = [f"{_pieces(problem.n_pieces, problem.board.piece)} of {len(counts)} kinds"]
-    else:
-        stock = [_pieces(n, problem.graphs[pieces[k]].piece, f"{k} ") for k, n in counts.items()]
     board, squares = problem.board.board, plural(problem.n_squares, "square")
     squares += f" on a {board.wrap}" if board and board.wrap != "none" else ""
-    return "; ".join([", ".join([squares, *stock]), *rules_in_words(problem.puzzle)])
+    return "; ".join([", ".join([squares, *_stock(problem)]), *rules_in_words(problem.puzzle)])
+
+
+def unusual_pieces(problem: Problem) -> list[str]:
+    """The pieces, unless they are all knights, which go without saying."""
+    is_usual = all(graph.piece in (None, "knight") for graph in problem.graphs)
+    return [] if is_usual else [", ".join(_stock(problem))]
 
 
 def rules_in_words(puzzle: Puzzle) -> list[str]:
@@ -60,6 +60,14 @@ def placements(problem: Problem, position: Position) -> list[str]:
         name = name_of(problem.board, square)
         names[kind].append(f'"{name}"' if " " in name else name)
     return [f"{kind}={' '.join(squares)}" for kind, squares in names.items()]
+
+
+def _stock(problem: Problem) -> list[str]:
+    counts = Counter(problem.puzzle.start.values())
+    if len(counts) > _MOST_KINDS_NAMED and len(problem.graphs) == 1:
+        return [f"{_pieces(problem.n_pieces, problem.board.piece)} of {len(counts)} kinds"]
+    graph_of = dict(zip(problem.kinds, problem.graph_of_kind, strict=True))
+    return [_pieces(n, problem.graphs[graph_of[k]].piece, f"{k} ") for k, n in counts.items()]
 
 
 def _pieces(number: int, piece: str | None, kind: str = "") -> str:

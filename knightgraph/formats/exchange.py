@@ -12,7 +12,9 @@ from knightgraph.exchange.wording import describe_solution, run_names
 from knightgraph.formats.grids import format_grid
 from knightgraph.formats.saving import PICTURES, Writer, write_animation, write_page
 from knightgraph.model.boards import Board
-from knightgraph.model.squares import is_square
+from knightgraph.model.compact import CompactGraph, edge_array
+from knightgraph.model.graphs import compact_graph
+from knightgraph.model.squares import Node, is_square
 
 
 def grid_board(problem: Problem) -> Board:
@@ -26,6 +28,23 @@ def grid_board(problem: Problem) -> Board:
     return board
 
 
+def check_fits_a_grid(problem: Problem) -> None:
+    """Refuse a puzzle that would be another one when its grid is read back."""
+    board = grid_board(problem)
+    for graph in problem.graphs:
+        piece = graph.piece or "knight"
+        if _moves(graph) != _moves(compact_graph(board, piece)):
+            raise InputError(
+                f"a .txt grid cannot hold this puzzle, whose moves are not just the {piece}'s: "
+                "use --json or a picture instead"
+            )
+
+
+def _moves(graph: CompactGraph) -> set[frozenset[Node]]:
+    nodes = list(graph)
+    return {frozenset((nodes[u], nodes[v])) for u, v in edge_array(graph).tolist()}
+
+
 def grid_rows(board: Board, position: Position) -> list[str]:
     pieces = {square: str(kind) for square, kind in position.items() if is_square(square)}
     return list(format_grid(board, pieces))
@@ -35,6 +54,7 @@ def _write_grid(result: Outcome, path: Path, style: Style) -> None:
     """The puzzle as `read_puzzle` takes it, with its options and its solution in comments."""
     puzzle, solution = puzzle_and_solution(result)
     problem = pose(puzzle, needs_goal=False)
+    check_fits_a_grid(problem)
     board, start, goal = grid_board(problem), problem.puzzle.start, problem.puzzle.goal
     lines = grid_rows(board, start) + (["", *grid_rows(board, goal)] if goal else [])
     if options := shlex.join(_options(problem, board)):

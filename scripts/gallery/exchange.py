@@ -9,10 +9,10 @@ def draw_all(folder: Path) -> None:
     ten_square = kg.solve_exchange(kg.read_puzzle("ten-square"))
     kg.save(ten_square, folder / "exchange-steps.png", dpi=85)
     kg.save(ten_square, folder / "exchange-untangled.png", view="puzzle", dpi=80)
-    kg.save(ten_square, folder / "exchange.gif", dpi=85)
+    kg.save(ten_square, folder / "exchange.gif", dpi=72)
 
     guarini = kg.solve_exchange(kg.read_puzzle("guarini"))
-    kg.save(guarini, folder / "exchange-states.png", view="states", size=6, dpi=85)
+    kg.save(guarini, folder / "exchange-states.png", view="states", size=5.5, dpi=80)
     try:
         kg.solve_exchange(kg.read_puzzle("desegregate"))
     except kg.Impossible as proof:

@@ -29,10 +29,10 @@ class Game:
             for target in self.reach(position, square)
         )
 
-    def moves(self, position, n_made):
+    def moves(self, position, n_made, runner=None):
         """Each legal move, with the position after it."""
         for origin, kind in position.items():
-            if self.turns[n_made % len(self.turns)] in (None, kind):
+            if self.turns[n_made % len(self.turns)] in (None, kind) and runner in (None, origin):
                 for target in set(self.reach(position, origin)) - set(position):
                     after = {**position, target: kind}
                     del after[origin]
@@ -45,8 +45,8 @@ class Game:
             return {frozenset(after.items()) for _, after in self.moves(position, n_made)}
         found, queue = {frozenset(position.items())}, [(position, at) for at in position]
         for before, runner in queue:
-            for (origin, target), after in self.moves(before, 0):
-                if origin == runner and frozenset(after.items()) not in found:
+            for (_, target), after in self.moves(before, 0, runner):
+                if frozenset(after.items()) not in found:
                     found.add(frozenset(after.items()))
                     queue.append((after, target))
         return found - {frozenset(position.items())}

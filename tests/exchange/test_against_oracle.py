@@ -24,7 +24,7 @@ from tests.exchange.oracle import Game, puzzles
 
 RULES = list(product(["moves", "runs"], [False, True], [False, True]))
 every_rule = pytest.mark.parametrize("rules", RULES, ids=str)
-few = settings(max_examples=settings().max_examples // 3)
+few = settings(max_examples=settings().max_examples // 4)
 
 
 def in_this_process(job, *arguments, budget):

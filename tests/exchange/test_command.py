@@ -114,6 +114,19 @@ def test_an_unsolved_file_keeps_the_answer_back(cli):
     assert Path("puzzle.txt").read_text() == "W.W\n...\nB.B\n\nB.B\n...\nW.W\n"
 
 
+def test_an_altered_graph_is_not_saved_as_a_grid():
+    graph = kg.move_graph("3x3")
+    graph.add_edge((0, 0), (1, 1))
+    solution = kg.solve_exchange(graph, {"a1": "W", "c1": "B"})
+    with pytest.raises(kg.InputError, match="not just the knight's"):
+        kg.save(solution, "puzzle.txt")
+
+
+def test_a_caption_names_pieces_that_are_not_knights():
+    puzzle = kg.read_puzzle("guarini", {"W": "rook"})
+    assert texts_of(puzzle)[-1] == "2 W rooks, 2 B knights"
+
+
 def test_giving_up(cli, monkeypatch):
     def stop_once_found(self, what, *_):
         if "found" in what:

@@ -71,6 +71,21 @@ def test_giving_up_keeps_a_legal_solution_and_an_honest_bound(monkeypatch, rules
     assert Game(puzzle).replay(best) == best.cost > best.lower_bound
 
 
+def test_beams_find_a_solution_for_riders_that_block_each_other(monkeypatch):
+    """With no memory for a proof, too."""
+
+    def no_memory(self):
+        raise kg.GaveUp(kg.Reason("memory-limit", "no memory"))
+        yield
+
+    monkeypatch.setattr(search, "WIDTHS", (4, 16))
+    monkeypatch.setattr(search.Search, "_prove", no_memory)
+    puzzle = kg.read_puzzle("one-rank-8x8", "rook")
+    with pytest.raises(kg.GaveUp, match="no memory") as caught:
+        kg.solve_exchange(puzzle)
+    assert Game(puzzle).replay(caught.value.best) > caught.value.lower_bound == 16
+
+
 def test_no_time_gives_up():
     with pytest.raises(kg.GaveUp, match="time limit"):
         kg.solve_exchange(kg.read_puzzle("guarini"), time_limit=0)
