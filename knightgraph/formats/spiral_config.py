@@ -28,7 +28,7 @@ from knightgraph.spiral.rules import LAYERS, MAX_LAYERS, RULES
 VERSION = 1
 PNG_KEYWORD = "knightgraph-spiral"
 MAX_TOML_CHARACTERS = 200_000
-MAX_CHARACTERS = 8_000_000
+MAX_CHARACTERS = 1_000_000
 
 _KINDS = {
     "int_type": "a whole number",

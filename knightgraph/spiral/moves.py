@@ -26,13 +26,21 @@ class Moves(NamedTuple):
         return Moves(tuple(sorted((-dx, -dy) for dx, dy in self.leaps)), self.steps)
 
 
-def moves_of(piece: Piece) -> Moves:
-    ways = [((dx, dy), reach) for (dx, dy), reach in directions(piece)]
-    if sum(reach or 1 for _, reach in ways) > MAX_MOVES:
+def count_moves(piece: Piece) -> int:
+    """How many leaps and lines a piece has, if they are within the limits. None is listed."""
+    ways = [(step[0], reach or 1) for step, reach in directions(piece)]
+    n_moves = sum(reach for _, reach in ways)
+    if n_moves > MAX_MOVES:
         raise InputError(f"{shown(piece.name)} has more than the limit of {MAX_MOVES:,} moves")
-    leaps = {(k * dx, k * dy) for (dx, dy), reach in ways for k in range(1, (reach or 0) + 1)}
-    if any(abs(dx) > MAX_LEAP for dx, _ in leaps):
+    if any(dx * reach > MAX_LEAP for dx, reach in ways):
         raise InputError(f"{shown(piece.name)} leaps farther than the limit of {MAX_LEAP:,} cells")
+    return n_moves
+
+
+def moves_of(piece: Piece) -> Moves:
+    count_moves(piece)
+    ways = [((dx, dy), reach) for (dx, dy), reach in directions(piece)]
+    leaps = {(k * dx, k * dy) for (dx, dy), reach in ways for k in range(1, (reach or 0) + 1)}
     steps = [step for step, reach in ways if reach is None and step > (0, 0)]
     return Moves(tuple(sorted(leaps)), tuple(sorted(steps)))
 

@@ -9,9 +9,10 @@ from knightgraph.arguments import whole_number
 from knightgraph.errors import InputError, plural, shown
 from knightgraph.model.pieces import Piece, PieceLike, as_piece
 from knightgraph.spiral.colors import filled_in, rgb
-from knightgraph.spiral.moves import Moves, checked_moves, moves_of
+from knightgraph.spiral.moves import Moves, checked_moves, count_moves, moves_of
 
 MAX_PLAYERS = 255
+MAX_MOVES_IN_ALL = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Player:
             object.__setattr__(self, "moves", checked_moves(self.moves))
         else:
             object.__setattr__(self, "piece", as_piece(self.piece).name)
-            player_moves(self)
+            count_moves(as_piece(self.piece))
         if self.color is not None:
             rgb(self.color)
         if self.enemies is not None:
@@ -79,6 +80,8 @@ def seated(players: Sequence[PlayerLike]) -> tuple[Player, ...]:
     for number, player in enumerate(players, 1):
         with blaming(f"player {number}"):
             seats.append(_as_player(player))
+    n_moves = sum(count_moves(as_piece(p.piece)) if p.piece else len(p.moves or ()) for p in seats)
+    whole_number("the number of all players' moves", n_moves, 1, MAX_MOVES_IN_ALL)
     colors = filled_in([player.color for player in seats])
     for index, player in enumerate(seats):
         with blaming(f"player {index + 1}"):

@@ -259,6 +259,8 @@ def test_the_rule_is_pointed_out_only_where_it_matters():
         ({"players": ["R1000000000"]}, "limit of 4,000 moves"),
         ({"players": [Player("N", enemies=[0])]}, "from 1 to 1"),
         ({"players": [Player("N", enemies=["teal"])]}, "teal"),
+        ({"players": ["R1000"] * 255}, "all players' moves"),
+        ({"players": ["R10"] * 255, "rule": "both"}, "one round would bar"),
         ({"layers": 10**9}, "layers"),
         ({"layers": -1}, "layers"),
         ({"terms": 10**12}, "terms"),
