@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import numpy as np
 from typer import Option
 
 from knightgraph.cli.options import BoardOptions
@@ -10,8 +11,9 @@ from knightgraph.cli.running import command
 from knightgraph.errors import plural
 from knightgraph.formats.boards import graph_of, read_source
 from knightgraph.formats.grids import Grid, format_grid
+from knightgraph.limits import Budget
 from knightgraph.model.boards import Board
-from knightgraph.model.compact import describe
+from knightgraph.model.compact import CompactGraph, degrees, describe
 from knightgraph.model.squares import Square, column_name
 
 MAX_ECHOED_SIDE = 26
@@ -32,22 +34,32 @@ def graph(
     Example:
       knightgraph graph 3x3 --layout untangled -o ring.png
     """
-    from knightgraph.model.facts import facts_of
-
     source = read_source(board.board)
     base, pieces = (source.board, source.start) if isinstance(source, Grid) else (source, {})
     moves = graph_of(base, board.piece, board.remove or (), board.wrap)
     report.say(describe(moves))
     if moves.board and len(moves.board.shape) == 2 and max(moves.board.shape) <= MAX_ECHOED_SIDE:
         report.say(_diagram(moves.board, pieces))
-    facts = facts_of(moves)
-    report.keys.update(facts._asdict())
-    report.say(f"components: {facts.n_components:,}")
-    report.say(f"bipartite: {'yes' if facts.bipartite else 'no'}")
-    tally = (f"{degree} ({plural(n, 'square')})" for degree, n in facts.degrees.items())
-    report.say(f"degrees: {', '.join(tally)}")
+    _tell_facts(moves, report)
     report.restyle(edges=not no_edges)
     report.deliver(moves)
+
+
+def _tell_facts(moves: CompactGraph, report: BoardReport) -> None:
+    from knightgraph.model.components import survey
+
+    parts = survey(moves, Budget())
+    tally = {degree: n for degree, n in enumerate(np.bincount(degrees(moves)).tolist()) if n}
+    report.keys.update(
+        n_squares=len(moves),
+        n_edges=moves.n_edges,
+        n_components=parts.n_pieces,
+        bipartite=parts.colors is not None,
+        degrees=tally,
+    )
+    report.say(f"components: {parts.n_pieces:,}")
+    report.say(f"bipartite: {'no' if parts.colors is None else 'yes'}")
+    report.say("degrees: " + ", ".join(f"{d} ({plural(n, 'square')})" for d, n in tally.items()))
 
 
 def _diagram(board: Board, pieces: dict[Square, str]) -> str:

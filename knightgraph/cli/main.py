@@ -5,28 +5,27 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from knightgraph import __version__
+from knightgraph.cli import life
+from knightgraph.cli.check import check
+from knightgraph.cli.count import count
+from knightgraph.cli.exchange import exchange
+from knightgraph.cli.graph import graph
 from knightgraph.cli.progress import complain
 from knightgraph.cli.running import Exit
+from knightgraph.cli.spiral import spiral
+from knightgraph.cli.tour import tour
+from knightgraph.cli.trapped import trapped
 from knightgraph.errors import InputError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _name in ("graph", "tour", "check", "count", "exchange", "spiral", "trapped", "life"):
-    try:
-        _module = import_module(f"knightgraph.cli.{_name}")
-    except Exception as _error:
-        if _name in sys.argv:
-            raise
-        continue
-    if _name == "life":
-        app.add_typer(_module.app, name=_name)
-    else:
-        app.command(_name)(getattr(_module, _name))
+for _command in (graph, tour, check, count, exchange, spiral, trapped):
+    app.command()(_command)
+app.add_typer(life.app, name="life")
 
 
 @app.callback(invoke_without_command=True)

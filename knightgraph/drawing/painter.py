@@ -135,7 +135,8 @@ class Painter:
         has_lines = (self.scene.edges and self.style.edges) or len(self.path) > 0
         if self.board:
             shapes = list(tiles(self.points[list(fills)]))
-            tinted = PolyCollection(shapes, facecolors=list(fills.values()), lw=0, zorder=2)
+            tinted = PolyCollection(shapes, facecolors=list(fills.values()), zorder=2)
+            tinted.set(edgecolor=PAPER, linewidth=self.canvas.points(0.025))
             self.canvas.ax.add_collection(tinted, autolim=False)
         has_discs = not self.board or (has_lines and bool(self.labels))
         if has_discs:

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightgraph as kg
+from knightgraph.limits import Budget
 from knightgraph.model.compact import as_compact, name_of, number_of
-from knightgraph.model.facts import facts_of
+from knightgraph.model.components import survey
 from tests.strategies import boards, graphs
 
 LEAPS = {
@@ -130,11 +131,10 @@ def test_networkx_can_export_a_leapers_graph():
 
 
 @given(graphs())
-def test_facts_agree_with_networkx(graph):
-    facts = facts_of(as_compact(graph))
-    assert facts.n_components == nx.number_connected_components(graph)
-    assert facts.bipartite == nx.is_bipartite(graph)
-    assert facts.degrees == {d: n for d, n in enumerate(nx.degree_histogram(graph)) if n}
+def test_components_and_colors_agree_with_networkx(graph):
+    parts = survey(as_compact(graph), Budget())
+    assert parts.n_pieces == nx.number_connected_components(graph)
+    assert (parts.colors is not None) == nx.is_bipartite(graph)
 
 
 @given(st.text("0123456789,x+-() NRWKknight", max_size=8))
