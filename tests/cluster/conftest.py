@@ -4,6 +4,7 @@ import pytest
 
 import knightgraph as kg
 from knightgraph.counting.cluster import stages
+from knightgraph.counting.layers import Layer
 
 LOOPBACK = "127.0.0.1"
 
@@ -27,6 +28,7 @@ def client(tmp_path_factory):
     """The client of two worker processes."""
     distributed = pytest.importorskip("distributed")
     kg.count_tours(kg.move_graph("5x6"), closed=True)  # The workers find the kernels in the cache.
+    Layer.first().select(slice(1))
     folder = tmp_path_factory.mktemp("workers")
     with (
         start_cluster(folder, n_workers=2, memory_limit="2GiB") as cluster,
@@ -38,4 +40,4 @@ def client(tmp_path_factory):
 @pytest.fixture
 def tiny_blocks(monkeypatch):
     """Cut even a small board's layers into several blocks."""
-    monkeypatch.setattr(stages, "SMALLEST_BLOCK", 1000)
+    monkeypatch.setattr(stages, "SMALLEST_BLOCK", 10_000)

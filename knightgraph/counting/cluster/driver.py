@@ -51,13 +51,13 @@ def _run_stage(
 
     Only a few blocks are under way at a time, or the workers would fetch the whole layer at once.
     """
-    n_blocks, n_at_once = len(blocks), 2 * foreman.capacity().n_threads
+    n_blocks, capacity = len(blocks), foreman.capacity()
     began = plan.progress[stage.first - 1] if stage.first else 0
     following: _Blocks = defaultdict(list)
     running: set[Future] = set()
     censuses: list[Future] = []
-    for block, route in routes_of(plan, stage, onward, sorted(blocks)):
-        running = foreman.wait(running, leaving=n_at_once - 1)
+    for block, route in routes_of(plan, stage, onward, sorted(blocks), capacity.room):
+        running = foreman.wait(running, leaving=2 * capacity.n_threads - 1)
         share = (len(censuses) - len(running)) / n_blocks
         foreman.report(float(began + share * (plan.progress[stage.last - 1] - began)))
         running.add(carried := foreman.submit(carry_block, route, *blocks.pop(block)))
@@ -71,7 +71,7 @@ def _run_stage(
 
 
 def routes_of(
-    plan: Plan, stage: Stage, onward: Partition, blocks: list[int]
+    plan: Plan, stage: Stage, onward: Partition, blocks: list[int], room: int = 0
 ) -> Iterator[tuple[int, Route]]:
     """Share out the live patterns of a stage among some of its blocks."""
     steps, layers = plan.steps[stage.first : stage.last], []
@@ -80,7 +80,8 @@ def routes_of(
         partition = partition.after(step)
         layers.append((live, partition.members(live)))
     for block in blocks:
-        yield block, Route(steps, [live[members[block]] for live, members in layers], onward)
+        shares = [live[members[block]] for live, members in layers]
+        yield block, Route(steps, shares, onward, room)
 
 
 def _add_up(stage: Stage, censuses: list[Census]) -> int:

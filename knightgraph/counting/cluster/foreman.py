@@ -20,7 +20,7 @@ STALL_SECONDS = 30.0
 """How long the workers may do nothing at all."""
 
 IDLE_WORKER_BYTES = 300 << 20
-"""About what a worker holds beside its blocks: Python, Dask, numba and the kernel's tables."""
+"""About what a worker holds beside its blocks: Python, Dask and numba."""
 
 _BLOCKS_IN_MEMORY = 16
 """A thread holds up to four copies of its block, and sizes are only estimates."""
@@ -57,8 +57,9 @@ class Foreman:
         watch = _StallWatch(self._workers)
         while not (workers := self._workers()):
             self._idle(watch)
-        room = min(map(_room_per_thread, workers))
-        return Capacity(sum(worker["nthreads"] for worker in workers), room // _BLOCKS_IN_MEMORY)
+        per_thread = min(_room(worker) // worker["nthreads"] for worker in workers)
+        n_threads = sum(worker["nthreads"] for worker in workers)
+        return Capacity(n_threads, per_thread // _BLOCKS_IN_MEMORY, min(map(_room, workers)))
 
     def submit(self, function: Callable[..., object], *arguments: object) -> Future:
         with warnings.catch_warnings():
@@ -123,9 +124,9 @@ def _unfinished(futures: set[Future]) -> set[Future]:
     return {future for future in futures if future.status != "finished"}
 
 
-def _room_per_thread(worker: _Worker) -> int:
+def _room(worker: _Worker) -> int:
     limit: int = worker["memory_limit"] or _UNSTATED_LIMIT
-    return max(limit - IDLE_WORKER_BYTES, limit // 4) // int(worker["nthreads"])
+    return max(limit - IDLE_WORKER_BYTES, limit // 4)
 
 
 def _cut_off() -> GaveUp:

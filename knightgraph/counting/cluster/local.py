@@ -30,7 +30,6 @@ _NO_WEB_PAGES: dict[str, list[str]] = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
 }
-_INHERITED = "distributed.nanny.pre-spawn-environ"
 _QUIET_WORKER = "import logging\nlogging.disable()\n"
 
 
@@ -94,14 +93,13 @@ def _start(stack: ExitStack, n_workers: int, worker_bytes: int) -> Client:
 @contextmanager
 def _environment_restored() -> Iterator[None]:
     """Dask sets variables such as OMP_NUM_THREADS in this process, for its workers to inherit."""
-    before = {name: os.environ.get(name) for name in dask.config.get(_INHERITED)}
+    before = dict(os.environ)
     try:
         yield
     finally:
-        for name, value in before.items():
-            os.environ.pop(name, None)
-            if value is not None:
-                os.environ[name] = value
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before)
 
 
 @contextmanager

@@ -1,10 +1,13 @@
 """Use a cluster that someone else has started, and leave it running."""
 
+import asyncio
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
-from distributed import Client
+from distributed import Client, Security
+from distributed.comm import connect
 
 from knightgraph import __version__
 from knightgraph.counting.cluster.tasks import wrong_version
@@ -36,7 +39,9 @@ def _connect(address: str, budget: Budget) -> Client:
         raise InputError(f"{_CHOICES}, not {shown(address)}")
     seconds = max(min(CONNECT_SECONDS, budget.seconds_left), SLICE_SECONDS)
     try:
-        return Client(address, timeout=seconds, set_as_default=False)
+        with ThreadPoolExecutor(1) as pool:  # In a notebook, this thread has its own event loop.
+            pool.submit(asyncio.run, asyncio.wait_for(_knock(address), seconds)).result()
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise InputError(f"{_CHOICES}, not {shown(address)} ({error})") from error
     except OSError as error:
@@ -47,9 +52,22 @@ def _connect(address: str, budget: Budget) -> Client:
         ) from error
 
 
+async def _knock(address: str) -> None:
+    """Try a connection: a `Client` would wait for ever at a port that accepts and stays silent."""
+    comm = await connect(address, **Security().get_connection_args("client"))
+    await comm.close()
+
+
 def _compare_versions(client: Client) -> None:
-    versions = client.get_versions(packages=["knightgraph"])
-    members = {f"the worker at {address}": found for address, found in versions["workers"].items()}
-    for who, found in {**members, "the scheduler": versions["scheduler"]}.items():
-        if (theirs := found["packages"]["knightgraph"]) != __version__:
+    def version() -> str | None:  # Being local, it travels as code, and runs without knightgraph.
+        try:
+            import knightgraph
+        except ImportError:
+            return None
+        return knightgraph.__version__
+
+    found = {f"the worker at {address}": theirs for address, theirs in client.run(version).items()}
+    found["the scheduler"] = client.run_on_scheduler(version)
+    for who, theirs in found.items():
+        if theirs != __version__:
             raise wrong_version(who, theirs, __version__)

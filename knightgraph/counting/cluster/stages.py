@@ -39,6 +39,8 @@ class Capacity(NamedTuple):
 
     n_threads: int
     largest_block: int
+    room: int = 0
+    """The bytes that a worker has for counting."""
 
     def block_bytes(self, layer_bytes: float) -> float:
         """Return a size that fits in memory, and gives each thread two blocks if that pays."""

@@ -36,6 +36,8 @@ class Route:
     """The block's live patterns after each step."""
     onward: Partition
     """The blocks of the next stage."""
+    room: int = 0
+    """The memory by which the kernel sizes its tables. It cannot see a worker's limit."""
     version: str = knightgraph.__version__
 
     def outlets(self) -> list[int]:
@@ -53,6 +55,7 @@ def carry_block(route: Route, *pieces: Layer) -> Pieces:
         raise wrong_version("a worker", knightgraph.__version__, route.version)
     layer, n_states = Layer.join(pieces), []
     with Crew(Budget(), n_threads=1) as crew:
+        crew.room = route.room
         for i, (step, live) in enumerate(zip(route.steps, route.live, strict=True)):
             # An array off the wire may be read-only, and numba would compile again for that type.
             targets = np.require(live, requirements=["WRITEABLE", "ALIGNED"])

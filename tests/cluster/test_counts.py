@@ -1,0 +1,80 @@
+"""Counts on a cluster of two worker processes."""
+
+import logging
+import re
+
+import psutil
+import pytest
+
+import knightgraph as kg
+from knightgraph.counting.cluster import stages
+from knightgraph.limits import Budget
+
+pytestmark = pytest.mark.usefixtures("tiny_blocks")
+
+HOLED = kg.Board((6, 6), frozenset({(0, 0), (2, 3)}))
+
+
+@pytest.mark.parametrize(
+    ("board", "options"),
+    [
+        ("6x6", {"closed": True}),
+        ("5x6", {}),
+        ("6x6", {"start": "a1", "end": "b1"}),
+        (HOLED, {}),
+    ],
+)
+def test_counts_equal_those_of_one_process(client, caplog, board, options):
+    graph = kg.move_graph(board)
+    with caplog.at_level(logging.DEBUG, "knightgraph.counting.cluster"):
+        count = kg.count_tours(graph, cluster=client, **options)
+    assert count == kg.count_tours(graph, **options) > 0
+    assert max(map(int, re.findall(r"(\d+) blocks", caplog.text))) > 1
+
+
+def test_a_count_above_64_bits(client, monkeypatch):
+    monkeypatch.setattr(stages, "SMALLEST_BLOCK", 20_000)
+    graph = kg.move_graph("3x48")
+    count = kg.count_tours(graph, closed=True, cluster=client)
+    assert count == kg.count_tours(graph, closed=True) > 2**64
+
+
+@pytest.mark.parametrize(("board", "closed"), [("3x8", True), ("3x5", False)])
+def test_boards_without_a_tour(client, board, closed):
+    assert kg.count_tours(kg.move_graph(board), closed=closed, cluster=client) == 0
+
+
+def test_counts_by_start(client):
+    graph = kg.move_graph("3x4")
+    assert dict(kg.count_by_start(graph, cluster=client)) == dict(kg.count_by_start(graph))
+
+
+def test_the_command_takes_an_address(client, cli):
+    outcome = cli("count", "5x6", "--closed", "--cluster", client.scheduler.address, "--json")
+    assert (outcome.code, outcome.json["count"]) == (0, "8")
+
+
+def count_while_a_worker_is_killed(client, board):
+    """Kill a worker, the one that holds most, once half of the work is done."""
+    killed = []
+
+    def watch(what, done, _total):
+        if what == "Counting" and done > 0.5 and not killed:
+            held = client.run(lambda dask_worker: (len(dask_worker.data), psutil.Process().pid))
+            killed.append(max(held.values()))
+            psutil.Process(killed[0][1]).kill()
+
+    with Budget(watcher=watch).active():
+        count = kg.count_tours(kg.move_graph(board), closed=True, cluster=client)
+    assert killed[0][0] > 0
+    client.wait_for_workers(2)
+    return count
+
+
+def test_a_killed_worker_changes_nothing(client):
+    assert count_while_a_worker_is_killed(client, "6x6") == 9862
+
+
+@pytest.mark.slow
+def test_a_killed_worker_changes_nothing_on_7x8(client):
+    assert count_while_a_worker_is_killed(client, "7x8") == 34_524_432_316

@@ -1,0 +1,87 @@
+"""The cluster that `--cluster local` starts."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import knightgraph as kg
+from knightgraph.limits import Budget
+from tests.cluster.conftest import LOOPBACK
+
+dask = pytest.importorskip("dask")
+
+
+def family():
+    return {psutil.Process(), *psutil.Process().children(recursive=True)}
+
+
+def listeners():
+    sockets = (each for process in family() for each in process.net_connections())
+    return {each.laddr for each in sockets if each.status == psutil.CONN_LISTEN}
+
+
+def workers_of(process):
+    return {child for child in process.children() if "spawn_main" in " ".join(child.cmdline())}
+
+
+def test_it_listens_on_loopback_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    before = workers_of(psutil.Process()), listeners(), dict(os.environ)
+    opened, folders = set(), []
+
+    def watch(what, _done, _total):
+        if what == "Counting" and not opened:
+            opened.update(listeners() - before[1])
+            folders.extend(tmp_path.iterdir())
+
+    with dask.config.set(temporary_directory=str(tmp_path)), Budget(watcher=watch).active():
+        assert kg.count_tours(kg.move_graph("6x6"), closed=True, cluster="local") == 9862
+    assert {address.ip for address in opened} == {LOOPBACK}
+    assert folders and not list(tmp_path.iterdir())
+    assert (workers_of(psutil.Process()), listeners(), dict(os.environ)) == before
+
+
+def test_a_limit_too_small_for_one_worker():
+    limit = psutil.Process().memory_info().rss + 2**28
+    with pytest.raises(kg.GaveUp, match="a local cluster for this count needs at least"):
+        kg.count_tours(kg.move_graph("5x6"), closed=True, cluster="local", memory_limit=limit)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+@pytest.mark.parametrize("delay", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 4))])
+def test_ctrl_c_leaves_no_process_or_file(tmp_path, delay):
+    """As in a terminal, the workers get the signal too. With no delay, they are still starting."""
+    command = psutil.Popen(
+        [sys.executable, "-m", "knightgraph", "count", "5x2000", "--closed", "--cluster", "local"],
+        env={**os.environ, "TMPDIR": str(tmp_path)},
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while command.poll() is None and not workers_of(command):
+        time.sleep(0.05)
+    time.sleep(delay)
+    children = command.children(recursive=True)
+    os.killpg(command.pid, signal.SIGINT)
+    _, errors = command.communicate(timeout=60)
+    assert command.returncode == 130
+    assert "Traceback" not in errors
+    _, alive = psutil.wait_procs(children, timeout=1)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_script_without_a_main_guard_is_told_so(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import knightgraph as kg\nkg.count_tours(kg.move_graph('5'), cluster='local')"
+    )
+    run = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert 'must count under `if __name__ == "__main__":`' in run.stderr.splitlines()[-1]
