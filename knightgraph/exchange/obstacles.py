@@ -19,7 +19,8 @@ from knightgraph.errors import Reason, plural
 from knightgraph.exchange.problem import Ints, Problem, Route
 from knightgraph.exchange.replay import KindAt, attacks, kind_at
 from knightgraph.limits import Budget
-from knightgraph.model.compact import adjacency_matrix, edge_array, nodes_at
+from knightgraph.model.compact import edge_array, nodes_at
+from knightgraph.model.components import survey
 from knightgraph.model.squares import Graph
 
 MAX_EDGES = 200_000
@@ -50,11 +51,7 @@ def attack_in(problem: Problem, pieces: KindAt, which: str) -> Iterator[Reason]:
 
 
 def _wrong_components(problem: Problem, budget: Budget) -> Iterator[Reason]:
-    from scipy.sparse.csgraph import connected_components
-
-    budget.reserve(max(40 * graph.n_edges for graph in problem.graphs), "finding the components")
-    matrices = map(adjacency_matrix, problem.graphs)
-    components = [connected_components(matrix, connection="strong")[1] for matrix in matrices]
+    components = [survey(graph, budget).leader for graph in problem.graphs]
     for kind, (begin, end) in enumerate(pairwise(problem.first_piece)):
         component = components[problem.graph_of_kind[kind]]
         has = Counter(component[problem.start[begin:end]].tolist())

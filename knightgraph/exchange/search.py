@@ -25,7 +25,7 @@ from knightgraph.exchange.results import Obstacle
 from knightgraph.exchange.scheduling import schedule
 from knightgraph.exchange.space import Space
 from knightgraph.exchange.waves import Meeting, Wave
-from knightgraph.model.facts import facts_of
+from knightgraph.model.components import survey
 from knightgraph.solvers.runner import run_job
 
 FIRST_WORK = 100_000
@@ -109,7 +109,8 @@ class Search:
     def _bound_by_matching(self) -> None:
         problem = self._space.problem
         needs = self._bounds[0].of_each_kind(problem.start)
-        if not problem.runs and all(facts_of(graph).bipartite for graph in problem.graphs):
+        surveys = (survey(graph, self._space.budget) for graph in problem.graphs)
+        if not problem.runs and all(found.colors is not None for found in surveys):
             self._parity = sum(needs) % 2
         turns = (kind + 1 + (need - 1) * len(needs) for kind, need in enumerate(needs))
         self._matching_bound = max(turns) if problem.alternate else sum(needs)
