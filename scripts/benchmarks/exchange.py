@@ -58,7 +58,7 @@ def rows() -> Iterator[Row]:
         if name in (HARDEST, "two-ranks-8x8", "fifteen"):
             yield Row(f"exchange {name}", run.seconds, peak_bytes=run.peak_bytes)
     yield Row("exchange, the slowest of all the classics", seconds)
-    for line in (f"{HARDEST} --count", "two-ranks-8x8 --metric runs --memory-limit 400M"):
+    for line in (f"{HARDEST} --count", "one-rank-8x8 --farthest --memory-limit 400M"):
         run = run_command(f"exchange {line} --time-limit 20")
         yield Row(f"exchange {line}", run.seconds, peak_bytes=run.peak_bytes)
 
