@@ -37,6 +37,7 @@ def graph(
     source = read_source(board.board)
     base, pieces = (source.board, source.start) if isinstance(source, Grid) else (source, {})
     moves = graph_of(base, board.piece, board.remove or (), board.wrap)
+    report.expect(moves, 0 if no_edges else moves.n_edges)
     report.say(describe(moves))
     if moves.board and len(moves.board.shape) == 2 and max(moves.board.shape) <= MAX_ECHOED_SIDE:
         report.say(_diagram(moves.board, pieces))

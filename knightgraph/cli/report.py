@@ -1,18 +1,21 @@
 """What a command puts out: text or JSON, files and a window."""
 
 import json
+import os
+import sys
 import warnings
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 from knightgraph.cli.progress import clear_progress
 from knightgraph.drawing.style import LABELS, LAYOUTS, Style
 from knightgraph.drawing.subjects import evidence
 from knightgraph.errors import GaveUp, Impossible
 from knightgraph.formats.saving import PICTURES, write, writer_for
+from knightgraph.model.compact import CompactGraph
 
 
 @dataclass
@@ -24,6 +27,8 @@ class TextReport:
     """What the closing JSON object holds beside ``status``, whatever the outcome."""
     is_stream: bool = field(default=False, init=False)
     """Whether the JSON is an object on each line, and so needs no closing object for success."""
+    is_unread: bool = field(default=False, init=False)
+    """Whether the reader has seen enough. That ends a stream, but files are still written."""
 
     def prepare(self, family: str) -> None:
         """Check the options before the work starts."""
@@ -31,14 +36,14 @@ class TextReport:
     def say(self, text: str = "") -> None:
         """Print text, unless JSON was asked for."""
         if not self.as_json:
-            clear_progress()
-            print(text, flush=True)
+            self._print(text)
 
     def stream(self, text: str, **keys: Any) -> None:
         """Print one of many answers, as text or as a line of JSON."""
         self.is_stream = True
-        clear_progress()
-        print(json.dumps({"status": "ok", **keys}) if self.as_json else text, flush=True)
+        self._print(json.dumps({"status": "ok", **keys}) if self.as_json else text)
+        if self.is_unread:
+            raise Exit
 
     def succeed(self) -> None:
         if not self.is_stream:
@@ -51,10 +56,17 @@ class TextReport:
         self.keys["reason"] = {"kind": reason.kind, "text": reason.text, "squares": reason.squares}
         self._close(status)
 
+    def _print(self, text: str) -> None:
+        clear_progress()
+        try:
+            print(text, flush=True)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            self.is_unread = True
+
     def _close(self, status: str) -> None:
         if self.as_json:
-            clear_progress()
-            print(json.dumps({"status": status, **self.keys}), flush=True)
+            self._print(json.dumps({"status": status, **self.keys}))
 
 
 @dataclass
@@ -130,6 +142,20 @@ class BoardReport(Report):
         str | None, Option(metavar="|".join(LABELS), help="What is written on the squares.")
     ] = None
     unsolved: Annotated[bool, Option("--unsolved", help="Draw it without its answer.")] = False
+
+    def expect(self, graph: CompactGraph, n_lines: int) -> None:
+        """Refuse, before the work, figures of this graph with so many lines that cannot be made."""
+        extensions = {path.suffix.lower() for path in self.output or ()}
+        if self.show or extensions & {*PICTURES, ".gif", ".html"}:
+            from knightgraph.drawing.layouts import layout_name
+            from knightgraph.drawing.painter import check_n_lines
+
+            layout_name(graph, self.layout)
+            check_n_lines(n_lines)
+        if ".html" in extensions:
+            from knightgraph.drawing.page import small_enough
+
+            small_enough(graph)
 
 
 Frames = Annotated[int, Option(metavar="N", help="Thin an animation to this many frames.")]

@@ -1,8 +1,6 @@
 """What is the same for every command: shared options, limits, outcomes and exit codes."""
 
 import inspect
-import os
-import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from enum import IntEnum
@@ -59,8 +57,8 @@ def command(family: str) -> Callable[[Command], Command]:
             report.prepare(family)
             try:
                 status = _conclude(lambda: function(**values, **grouped), report, budget)
-            except BrokenPipeError:  # The reader has seen enough. Left to typer, this is exit 1.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            except BrokenPipeError:  # At a prompt. Left to typer, this would be exit 1.
+                report.say()
                 status = Exit.OK
             finally:
                 clear_progress()

@@ -35,11 +35,11 @@ Data = dict[str, Any]
 
 def render_page(result: Tour | Exchange, style: Style) -> str:
     if isinstance(result, Tour):
-        graph = _small(result.graph)
+        graph = small_enough(result.graph)
         title, rules, data = _tour(result, style)
     else:
         problem = pose(result.puzzle)
-        graph, *_ = map(_small, problem.graphs)
+        graph, *_ = map(small_enough, problem.graphs)
         title, rules, data = _exchange(result, problem, style)
     data["names"] = [name_of(graph, node) for node in graph.nodes]
     wanted = ["board"] * bool(graph.board) + [style.layout or "untangled"]
@@ -61,7 +61,7 @@ def _asset(name: str) -> str:
     return (files("knightgraph.drawing") / "web" / name).read_text(encoding="utf-8")
 
 
-def _small(graph: CompactGraph) -> CompactGraph:
+def small_enough(graph: CompactGraph) -> CompactGraph:
     if len(graph) > MAX_SQUARES or graph.n_edges > MAX_EDGES:
         raise InputError(
             f"a page holds up to {MAX_SQUARES:,} squares and {MAX_EDGES:,} edges, not "

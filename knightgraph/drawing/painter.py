@@ -103,7 +103,7 @@ class Painter:
 
     def _paint_edges(self) -> None:
         scene = self.scene
-        _check_n_lines(self.graph.n_edges)
+        check_n_lines(self.graph.n_edges)
         strokes = self._strokes(edge_array(self.graph))
         in_layer = ~strokes.is_wrapped & ~strokes.changes_layer
         is_backdrop = len(self.path) or len(scene.lines) or len(scene.routes)
@@ -116,7 +116,7 @@ class Painter:
 
     def _paint_path(self) -> None:
         walk = np.append(self.path, self.path[0]) if self.scene.closed else self.path
-        _check_n_lines(len(walk))
+        check_n_lines(len(walk))
         strokes = self._strokes(np.column_stack([walk[:-1], walk[1:]]))
         ramp = LinearSegmentedColormap.from_list("path", self.palette.path, N_PATH_COLORS)
         shades = strokes.moves * N_PATH_COLORS // max(self.scene.path_length or 0, len(walk))
@@ -248,7 +248,7 @@ class Painter:
             self.canvas.ax.add_collection(discs, autolim=False)
 
 
-def _check_n_lines(n_lines: int) -> None:
+def check_n_lines(n_lines: int) -> None:
     if n_lines > MAX_LINES:
         raise InputError(
             f"the figure would have {n_lines:,} lines, and the limit is {MAX_LINES:,}: "

@@ -69,8 +69,8 @@ class Leap(NamedTuple):
 class Piece:
     """A piece, by name (``zebra``), leap (``2,3``), sum (``knight+0,3``) or Betza notation.
 
-    >>> Piece("Zebra").leaps == Piece("3,2").leaps
-    True
+    >>> Piece("Zebra"), Piece("R3").is_rider
+    (Piece(name='zebra'), True)
     """
 
     name: str
@@ -81,11 +81,6 @@ class Piece:
         terms = (_canonical(term) for term in self.name.split("+"))
         object.__setattr__(self, "name", "+".join(terms))
         _parse(self.name, n_dimensions=2)
-
-    @property
-    def leaps(self) -> tuple[Leap, ...]:
-        """Its leaps on a flat board."""
-        return leaps_of(self, 2)
 
     @property
     def is_rider(self) -> bool:

@@ -41,6 +41,7 @@ def test_a_graph_file_takes_the_place_of_board_and_piece(cli):
         ("8 --memory-limit lots", "4G"),
         ("8 --time-limit -1", "seconds"),
         ("8 --dpi many", "--dpi"),
+        ("60 --layout spring -o a.png", "at most 2,500"),
         ("8 --show", "needs a display"),
         ("", "BOARD"),
     ],

@@ -81,7 +81,7 @@ def test_sizes(size):
     [("KNIGHT", "2,1"), ("WF", "king"), ("NN", "Night-rider"), ("N0", "NN"), ("WW", "rook")],
 )
 def test_one_piece_has_many_spellings(one, other):
-    assert kg.Piece(one).leaps == kg.Piece(other).leaps
+    assert set(kg.move_graph(7, one).edges) == set(kg.move_graph(7, other).edges)
 
 
 def test_a_huge_leap_costs_nothing():
