@@ -15,7 +15,7 @@ IMPOSSIBLE += [("5x5", "knight", True), ("8x12", "zebra", True), ("3x3", "knight
 def draw_all(folder: Path) -> None:
     tour = kg.find_tour(kg.move_graph(8), closed=True, start="a1")
     kg.save(tour, folder / "tour.png", dpi=100)
-    search = kg.trace_tour(kg.move_graph("4x5"), start="a1")
+    search = kg.trace_tour(kg.move_graph("3x7"), start="a1")
     kg.save(search, folder / "tour-search.gif", dpi=80)
 
     figure = Figure(figsize=(11, 7.6))

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightgraph as kg
-from knightgraph.counting.cluster.stages import WHOLE, Capacity, choose_stage
+from knightgraph.counting.cluster.stages import WHOLE, Capacity, Fill, choose_stage
 from knightgraph.counting.crew import Crew
 from knightgraph.counting.engine import layers_of, make_plan
 from knightgraph.counting.layers import Layer
@@ -31,9 +31,9 @@ def plan_of(graph, closed):
 
 
 def stages_of(plan, capacity):
-    stages = [choose_stage(plan, 0, 1, capacity)]
+    stages = [choose_stage(plan, 0, Fill(), capacity)]
     while stages[-1].last < len(plan.steps):
-        stages.append(choose_stage(plan, stages[-1].last, 1, capacity))
+        stages.append(choose_stage(plan, stages[-1].last, Fill(), capacity))
     return stages
 
 
@@ -83,3 +83,12 @@ def test_more_memory_makes_longer_stages():
     plan = plan_of(kg.compact_graph("6x6"), closed=True)
     tight, roomy, ample = (len(stages_of(plan, Capacity(2, n))) for n in (10**3, 10**4, 10**9))
     assert tight > roomy > ample == 1
+
+
+def test_sizes_measured_early_do_not_make_later_blocks_too_large():
+    plan = plan_of(kg.compact_graph("6x7"), closed=True)
+    with Crew(Budget(), 1) as crew:
+        sizes = [layer.nbytes for layer in layers_of(plan, crew, consume=False)]
+    fills = [Fill.measured(plan, step, n_bytes) for step, n_bytes in enumerate(sizes)]
+    peak = sizes.index(max(sizes))
+    assert all(fill.expected(peak) > fills[peak].share / 2 for fill in fills[:peak])

@@ -14,7 +14,7 @@ import numpy as np
 from distributed import Client, Future
 
 from knightgraph.counting.cluster.foreman import Foreman
-from knightgraph.counting.cluster.stages import WHOLE, Partition, Stage, choose_stage, expected_fill
+from knightgraph.counting.cluster.stages import WHOLE, Fill, Partition, Stage, choose_stage
 from knightgraph.counting.cluster.tasks import CENSUS, Census, Route, carry_block
 from knightgraph.counting.engine import Plan
 from knightgraph.counting.layers import Layer
@@ -30,7 +30,7 @@ def count_in_blocks(plan: Plan, client: Client, budget: Budget) -> int:
     if not all(map(len, plan.live)):
         return 0
     with Foreman(client, budget) as foreman:
-        fill, end = 1.0, len(plan.steps)
+        fill, end = Fill(), len(plan.steps)
         stage = choose_stage(plan, 0, fill, foreman.capacity())
         blocks = {stage.partition.block_of(0): [foreman.submit(Layer.first)]}
         while stage.first < end:
@@ -40,7 +40,7 @@ def count_in_blocks(plan: Plan, client: Client, budget: Budget) -> int:
             blocks, n_bytes = _run_stage(plan, stage, following.partition, blocks, foreman)
             if not n_bytes:
                 return 0
-            fill, stage = expected_fill(plan.live[stage.last], n_bytes), following
+            fill, stage = Fill.measured(plan, stage.last, n_bytes), following
         return sum(piece.total() for piece in foreman.gather(blocks[0]))
 
 

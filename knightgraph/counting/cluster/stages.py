@@ -27,7 +27,9 @@ SMALLEST_BLOCK = 1 << 22
 MAX_STEPS = 256
 """Keeps a task short on a long strip, whose layers may never outgrow one block."""
 
-_GROWTH = 4
+_GROWTH = 1.6
+"""How much fuller a step may make the groups: as much as on the steepest part of 7x8."""
+
 _SAMPLES_PER_BLOCK = 32
 _PATTERN_BYTES, _STATE_BYTES = 40, 8
 
@@ -86,23 +88,30 @@ def _full_bytes(patterns: Patterns) -> NDArray[np.float64]:
     return np.asarray(_PATTERN_BYTES + _STATE_BYTES * n_states, np.float64)
 
 
-def expected_fill(live: Patterns, n_bytes: int) -> float:
-    """Return how full the groups of the next layers may be, given the size of this one.
+class Fill(NamedTuple):
+    """The size of the layer before a step, as a share of its `_full_bytes`."""
 
-    Groups fill up as the count goes on. Only wide counts take them beyond 1.
-    """
-    fill = n_bytes / float(_full_bytes(live).sum())
-    return max(fill, min(_GROWTH * fill, 1))
+    step: int = 0
+    share: float = 1
+
+    @classmethod
+    def measured(cls, plan: Plan, step: int, n_bytes: int) -> "Fill":
+        return cls(step, n_bytes / float(_full_bytes(plan.live[step]).sum()))
+
+    def expected(self, step: int) -> float:
+        """Groups fill up as the count goes on. Only wide counts take them beyond 1."""
+        return max(self.share, min(self.share * _GROWTH ** (step - self.step), 1))
 
 
-def choose_stage(plan: Plan, first: int, fill: float, capacity: Capacity) -> Stage:
+def choose_stage(plan: Plan, first: int, fill: Fill, capacity: Capacity) -> Stage:
     """Return the longest stage from `first` whose keys fit in blocks, or else a single step."""
     last, mask = first, 3 * ALL_SLOTS
-    samples = [_sample(plan.live[first], [], fill, capacity)]
+    samples = [_sample(plan.live[first], [], fill.expected(first), capacity)]
     while last < min(first + MAX_STEPS, len(plan.steps)):
         steps = plan.steps[first : last + 1]
         narrower = mask and _untouched(steps)
-        longer = [*samples, _sample(plan.live[last + 1], steps if narrower else [], fill, capacity)]
+        since = steps if narrower else []  # Without a key, slots need not be traced back.
+        longer = [*samples, _sample(plan.live[last + 1], since, fill.expected(last + 1), capacity)]
         peak = max(sample.n_bytes for sample in longer)
         # With the same mask, the earlier layers have passed already.
         unchecked = longer[-1:] if narrower == mask else longer
