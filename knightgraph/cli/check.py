@@ -32,7 +32,7 @@ def check(
     frames: Frames = Style.frames,
     report: BoardReport,
 ) -> None:
-    """Say whether a file holds a tour and whether it is closed, or name the first bad step.
+    """Check a tour of yours, or name its first bad step.
 
     A grid is numbered from 0 or from 1, with # for a hole. -o draws the tour or the bad step.
 

@@ -76,6 +76,7 @@ def count(
     if _has_variable(board.board):
         raise InputError(f"the board {shown(board.board)} needs values for N, as in --range 4..20")
     question = which.pose(board.graph())
+    report.expect(question.graph, 0)
     report.say(describe(question.graph))
     report.keys.update(_definition(question, which.directed or by_start))
     if by_start:

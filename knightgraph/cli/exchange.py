@@ -107,9 +107,9 @@ def exchange(
     frames: Frames = Style.frames,
     report: BoardReport,
 ) -> None:
-    """Find a shortest way to exchange pieces, or prove that there is none.
+    """Exchange pieces in the fewest moves, or prove it impossible.
 
-    -o writes .png, .svg, .pdf, a .gif of the moves, an .html page to play on, or a .txt puzzle.
+    -o writes .png, .svg, .pdf, a .gif of the moves, a .html page to play on, or a .txt puzzle.
 
     \b
     Examples:
@@ -122,6 +122,7 @@ def exchange(
     problem = options.problem(needs_goal=not farthest)
     if any(path.suffix.lower() == ".txt" for path in report.output or ()):
         check_fits_a_grid(problem)
+    report.expect(problem.graphs[0], 0)
     report.say(describe_puzzle(problem))
     report.say(_diagram(problem, {"start": problem.puzzle.start, "goal": problem.puzzle.goal}))
 

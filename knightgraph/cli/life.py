@@ -113,7 +113,7 @@ def find(
     frames: Frames = Style.frames,
     report: Report,
 ) -> None:
-    """Find a still life, an oscillator or a spaceship that stays inside a box.
+    """Find a still life, an oscillator or a spaceship in a box.
 
     -o writes .rle, .cells, .txt, a strip as .png, .svg or .pdf, or a .gif.
 
@@ -177,7 +177,7 @@ def run(
     frames: Frames = Style.frames,
     report: Report,
 ) -> None:
-    """Step a pattern, and report its period and shift if it repeats.
+    """Step a pattern, and report its period and shift.
 
     -o writes the last generation as .rle, .cells or .txt, a strip as .png, .svg or .pdf, or a .gif.
 

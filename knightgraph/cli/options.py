@@ -10,7 +10,7 @@ from knightgraph.model.compact import CompactGraph
 
 PIECE_HELP = "A name, a leap (2,3), a sum (knight+0,3) or Betza notation (WF). [default: knight]"
 
-Seed = Annotated[int, Option(min=0, metavar="N", help="Seed of the random choices.")]
+Seed = Annotated[int, Option(metavar="N", help="Seed of the random choices.")]
 PieceName = Annotated[str | None, Option("--piece", "-p", metavar="PIECE", help=PIECE_HELP)]
 Remove = Annotated[
     list[str] | None, Option(metavar="SQUARE", help="Take a square away. Repeatable.")
@@ -45,5 +45,5 @@ class Limits:
     ] = None
     memory_limit: Annotated[
         str | None,
-        Option(metavar="SIZE", help="Give up rather than use more, as in 4G. [default: most]"),
+        Option(metavar="SIZE", help="Give up rather than use more, as in 4G."),
     ] = None

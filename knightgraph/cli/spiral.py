@@ -31,7 +31,7 @@ def spiral(
     config: Annotated[
         str | None,
         Argument(
-            metavar="[CONFIG]",
+            metavar="CONFIG",
             help="A JSON or TOML file, or a PNG that this command wrote. Flags override it.",
         ),
     ] = None,
@@ -64,8 +64,9 @@ def spiral(
     frames: Frames = Style.frames,
     report: SpiralReport,
 ) -> None:
-    """Let players take turns to color the lowest free cell of a spiral that no enemy attacks.
+    """Play the coloring game on a numbered spiral.
 
+    Players take turns to color the lowest free cell that no enemy attacks.
     -o writes .png, .svg, .pdf, .gif, .csv or .npy.
 
     \b

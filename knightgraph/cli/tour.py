@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from knightgraph.arguments import whole_number
 from knightgraph.cli.options import BoardOptions, Seed
 from knightgraph.cli.report import BoardReport, Frames
 from knightgraph.cli.running import command
@@ -44,7 +45,7 @@ def tour(
     tries: Annotated[int, Option(metavar="N", help="Walks for random and warnsdorff.")] = 1,
     naive: Annotated[bool, Option("--naive", help="Backtrack with no order or pruning.")] = False,
     list_all: Annotated[bool, Option("--all", help="List every tour, one on each line.")] = False,
-    limit: Annotated[int | None, Option(min=0, metavar="N", help="List only so many.")] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="List only so many.")] = None,
     directed: Annotated[bool, Option("--directed", help="List both directions.")] = False,
     show_search: Annotated[bool, Option("--show-search", help="Animate the search.")] = False,
     squares: Annotated[bool, Option("--squares", help="Print a list instead of a grid.")] = False,
@@ -53,7 +54,7 @@ def tour(
     seed: Seed = 0,
     report: BoardReport,
 ) -> None:
-    """Find a tour that visits every square once, or show why there is none.
+    """Find a tour of every square, or show why there is none.
 
     -o writes .png, .svg, .pdf, an animated .gif, a .html page to play on, or .txt.
 
@@ -65,7 +66,8 @@ def tour(
     """
     report.restyle(number_from=number_from, frames=frames)
     how = choose_method(method, tie_break, tries, naive, seed)
-    list_all = list_all or limit is not None
+    if limit is not None:
+        list_all, limit = True, whole_number("--limit", limit)
     if list_all and (report.wants_files or show_search):
         raise InputError("--all and --limit only print: leave out -o, --show and --show-search")
     if directed and not list_all:
@@ -74,6 +76,7 @@ def tour(
         report.show = True
         report.prepare("tours")
     question = ask(board.graph(), closed, start, end)
+    report.expect(question.graph, 0 if report.unsolved else len(question.graph))
     report.say(_echo(question))
     if list_all:
         _list(question, how, directed, limit, report)

@@ -29,8 +29,9 @@ def trapped(
     frames: Frames = Style.frames,
     report: Report,
 ) -> None:
-    """Jump to the lowest-numbered unvisited cell of a spiral, until the piece cannot move.
+    """Walk a piece on a numbered spiral until it is trapped.
 
+    It always jumps to the lowest cell that it has not visited.
     -o writes .png, .svg, .pdf, .gif or .csv.
 
     \b

@@ -106,7 +106,7 @@ class Painter:
         check_n_lines(self.graph.n_edges)
         strokes = self._strokes(edge_array(self.graph))
         in_layer = ~strokes.is_wrapped & ~strokes.changes_layer
-        is_backdrop = len(self.path) or len(scene.lines) or len(scene.routes)
+        is_backdrop = len(self.path) or len(scene.lines)
         color = self.palette.faint if is_backdrop else self.palette.edge
         width = 0.04 / max(1, self.graph.n_edges / len(self.graph) / 1.5) ** 0.8
         self._lines(strokes.lines[strokes.changes_layer], self.palette.faint, width / 1.5, zorder=2)

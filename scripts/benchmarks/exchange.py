@@ -2,14 +2,20 @@
 
 import json
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
 import knightgraph as kg
 from benchmarks.measure import Row, run_command, timed
+from knightgraph.exchange.problem import pose
+from knightgraph.exchange.space import Space
+from knightgraph.exchange.waves import Meeting
 from knightgraph.formats.puzzles import classics
+from knightgraph.limits import Budget
 
 HARDEST = "7th-guest-knights"
+ON_SETS = "two-ended search on Python sets"
 
 
 def search_on_sets(puzzle: kg.Puzzle) -> int:
@@ -42,6 +48,12 @@ def search_on_sets(puzzle: kg.Puzzle) -> int:
     return n_moves
 
 
+def search_unpruned(puzzle: kg.Puzzle) -> None:
+    meeting = Meeting(Space(pose(puzzle), Budget()))
+    deque(meeting.search(every_way=False), maxlen=0)
+    assert meeting.shortest == 36
+
+
 def rows() -> Iterator[Row]:
     puzzle = kg.read_puzzle(HARDEST)
     assert kg.solve_exchange(puzzle).cost == 36
@@ -49,18 +61,24 @@ def rows() -> Iterator[Row]:
     peer = timed(lambda: costs.append(search_on_sets(puzzle)), repeat=1)
     assert costs == [36]
     seconds = timed(lambda: kg.solve_exchange(puzzle))
-    yield Row(f"solve_exchange, {HARDEST}", seconds, "two-ended search on Python sets", peer)
+    yield Row(f"`solve_exchange`, {HARDEST}", seconds, ON_SETS, peer)
+    seconds = timed(lambda: search_unpruned(puzzle))
+    yield Row("its two-ended search alone, with no bound to prune by", seconds, ON_SETS, peer)
 
     seconds = 0.0
     for name in classics():
         run = run_command(f"exchange {name} --json")
         seconds = max(seconds, run.seconds)
         if name in (HARDEST, "two-ranks-8x8", "fifteen"):
-            yield Row(f"exchange {name}", run.seconds, peak_bytes=run.peak_bytes)
-    yield Row("exchange, the slowest of all the classics", seconds)
+            yield Row(f"`exchange {name}`", run.seconds, peak_bytes=run.peak_bytes)
+    yield Row("`exchange`, the slowest of all the classics", seconds)
     for line in (f"{HARDEST} --count", "one-rank-8x8 --farthest --memory-limit 400M"):
         run = run_command(f"exchange {line} --time-limit 20")
-        yield Row(f"exchange {line}", run.seconds, peak_bytes=run.peak_bytes)
+        yield Row(
+            f"`exchange {line}`{' gives up' * bool(run.code)}",
+            run.seconds,
+            peak_bytes=run.peak_bytes,
+        )
 
     for side, n_ranks in ((5, 2), (8, 3)):
         cells = "B" * n_ranks + "." * (side - 2 * n_ranks) + "W" * n_ranks
@@ -70,5 +88,5 @@ def rows() -> Iterator[Row]:
             run = run_command(f"exchange {path} --time-limit 20 --json")
         answer = json.loads(run.out)
         outcome = f"{answer['cost']} moves, bound {answer['lower_bound']}"
-        job = f"exchange, {n_ranks} ranks a side on {side}x{side} ({outcome})"
+        job = f"`exchange`, {n_ranks} ranks a side on {side}x{side} ({outcome})"
         yield Row(job, run.seconds, peak_bytes=run.peak_bytes)

@@ -30,11 +30,11 @@ def rows() -> Iterator[Row]:
     count = partial(kg.find_life, 7, count=True)
     for job, search in (("no c/3 ship in 5x15", proof), ("count still lifes in 7x7", count)):
         peer_seconds = _seconds(search, "sat", SAT_COUNT_PATIENCE)
-        peer = "sat" if peer_seconds < SAT_COUNT_PATIENCE else "sat, stopped unfinished"
-        yield Row(f"life backtrack: {job}", _seconds(search, "backtrack"), peer, peer_seconds)
+        peer = "`sat`" if peer_seconds < SAT_COUNT_PATIENCE else "`sat`, stopped unfinished"
+        yield Row(f"`backtrack`: {job}", _seconds(search, "backtrack"), peer, peer_seconds)
     for job, search in _reference_cases():
         seconds, engine = min((_seconds(search, engine), engine) for engine in ENGINES)
-        yield Row(f"life auto: {job}", _seconds(search, "auto", None), engine, seconds)
+        yield Row(f"`auto`: {job}", _seconds(search, "auto", None), f"`{engine}`", seconds)
 
 
 def _reference_cases() -> Iterator[tuple[str, Search]]:

@@ -25,7 +25,9 @@ GAMES = [
 
 
 @numba.njit
-def _play_on_bytes(offsets: NDArray[np.int64], n_moves: NDArray[np.int64], rim: int, side: int):  # type: ignore[no-untyped-def]
+def _play_on_bytes(
+    offsets: NDArray[np.int64], n_moves: NDArray[np.int64], rim: int, side: int
+) -> NDArray[np.uint8]:
     """A cell's low two bits are its owner, and bit 2 + p says that player p attacks it."""
     grid = np.zeros(side * side, np.uint8)
     n_players = len(offsets)
@@ -69,14 +71,14 @@ def rows() -> Iterator[Row]:
         if not np.array_equal(spiral_coloring(pieces, 300).grid, baseline(pieces, 300)):
             raise AssertionError(f"the baseline plays another game for {pieces}")
         yield Row(
-            f"spiral: {', '.join(pieces)}, 10^8 cells",
+            f"{', '.join(pieces)}, 10^8 cells",
             timed(partial(spiral_coloring, pieces, LAYERS)),
             "a compiled loop over a byte grid",
             timed(partial(baseline, pieces, LAYERS), repeat=2),
         )
     for piece in ("knight", "queen"):
         yield Row(
-            f"spiral: {piece}, {piece}, 4 x 10^8 cells",
+            f"{piece}, {piece}, 4 x 10^8 cells",
             timed(partial(spiral_coloring, [piece] * 2, 2 * LAYERS)),
             "a quarter of the cells",
             timed(partial(spiral_coloring, [piece] * 2, LAYERS)),
@@ -86,6 +88,5 @@ def rows() -> Iterator[Row]:
         run = run_python("-m", "knightgraph", "spiral", "--layers", "15811", "-o", png)
         if run.code:
             raise AssertionError(f"the run of 10^9 cells ended with exit code {run.code}")
-        yield Row(
-            "spiral: knight, knight, 10^9 cells to a PNG", run.seconds, peak_bytes=run.peak_bytes
-        )
+        job = "`spiral --layers 15811 -o billion.png`, 10^9 cells"
+        yield Row(job, run.seconds, peak_bytes=run.peak_bytes)
