@@ -14,7 +14,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from knightgraph.counting.crew import Crew
-from knightgraph.counting.groups import Sources, Tally, build_groups, new_tally
+from knightgraph.counting.groups import Sources, Tally, build_groups, drop_empty_groups, new_tally
 from knightgraph.counting.layers import BLOCK, SIZE, Layer, Table, Words
 from knightgraph.counting.pairings import shared_memo
 from knightgraph.counting.steps import (
@@ -158,7 +158,8 @@ class _Builder:
     def finish(self) -> Layer:
         for block, used in self.filling.values():
             self.blocks[block] = self.blocks[block][:used].copy()
-        reached = np.flatnonzero(self.groups[:, SIZE])
-        if len(reached) == len(self.targets):
+        if self.groups[:, SIZE].all():
             return Layer(self.targets, self.groups, self.blocks)
-        return Layer(self.targets[reached], self.groups.take(reached, axis=0), self.blocks)
+        patterns = self.targets.copy()
+        n_reached = drop_empty_groups(patterns, self.groups)
+        return Layer(patterns[:n_reached], self.groups[:n_reached], self.blocks)

@@ -256,6 +256,18 @@ def _write_group(tally: Tally, size: int, width: int, out: Words) -> int:
 
 
 @lean_kernel
+def drop_empty_groups(patterns: Patterns, groups: Table) -> int:
+    """Move the groups that have states to the front, with their patterns, and say how many."""
+    n_kept = 0
+    for i in range(len(patterns)):
+        patterns[np.uint64(n_kept)] = patterns[i]
+        for column in range(N_LIMBS + 1):
+            groups[np.uint64(n_kept), column] = groups[i, column]
+        n_kept += groups[i, SIZE] != 0
+    return n_kept
+
+
+@lean_kernel
 def list_ways_in(
     sources: Sources, target: int, pairing: int, tally: Tally, memo: Memo, ways: Table
 ) -> int:
