@@ -2,14 +2,16 @@
 
 Rings are painted in bands, so that columns are written whole cache lines at a time. A band's left
 and right sides are painted first, as whole rectangles, and its rows then cover their loose ends.
+No band writes outside its own rings, so each thread can paint one.
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightgraph.kernels import lean_inline, lean_kernel
+from knightgraph.kernels import N_THREADS, lean_inline, lean_kernel
 from knightgraph.spiral.bits import ONE
 
 _BAND = 128
@@ -22,11 +24,14 @@ def paint(
 ) -> NDArray[np.uint8]:
     """Make the grid from the words ``[block, plane]``, calling `check` now and then."""
     grid = np.empty((2 * layers + 1, 2 * layers + 1), np.uint8)
-    tile = np.zeros((_BAND, 8), np.uint64)
-    for first in range(0, layers + 1, _BAND):
-        last = min(first + _BAND - 1, layers)
+
+    def paint_from(first: int) -> None:
+        last, tile = min(first + _BAND - 1, layers), np.zeros((_BAND, 8), np.uint64)
         _paint_band(near, n_players.bit_length(), grid, first, last, tile, tile.view(np.uint8))
-        check()
+
+    with ThreadPoolExecutor(N_THREADS) as pool:
+        for _ in pool.map(paint_from, range(0, layers + 1, _BAND)):
+            check()
     return grid
 
 
