@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from benchmarks.measure import Row
 
-FAMILIES = ("graphs", "tours", "exchange", "spiral", "life", "counting", "cluster")
+FAMILIES = ("graphs", "tours", "exchange", "spiral", "life", "counting", "cluster", "limits")
 
 
 def figure(number: float) -> str:

@@ -4,14 +4,21 @@ import json
 import os
 import random
 from collections.abc import Iterator
+from statistics import median
 
 import networkx as nx
 
 import knightgraph as kg
-from benchmarks.measure import Row, Run, run_command, timed
+from benchmarks.measure import Row, Run, run_command, run_python, timed
 
 GRAPHILLION = "Graphillion, 6x7 closed"
 CHESSBOARD = 13_267_364_410_532
+TIME_THE_CHESSBOARD = """
+import timeit, knightgraph as kg
+count = lambda board: kg.count_tours(kg.move_graph(board), closed=True)
+count("6x7")
+print(timeit.timeit(lambda: count("8x8"), number=1))
+"""
 COMMANDS = {
     "7x8 --closed": 34_524_432_316,
     "8x7 --closed": 34_524_432_316,
@@ -34,10 +41,16 @@ def count_with_graphillion(graph: nx.Graph) -> int:
     return GraphSet.cycles(is_hamilton=True).len()
 
 
-def checked_run(line: str, expected: int | None, **environment: str) -> Run:
-    run = run_command(f"count {line} --json", {**os.environ, **environment})
+def checked_run(line: str, expected: int | None) -> Run:
+    run = run_command(f"count {line} --json")
     assert run.code == 0 and (expected is None or json.loads(run.out)["count"] == str(expected))
     return run
+
+
+def seconds_on_threads(n_threads: int) -> float:
+    """The time for the chessboard's closed tours, once the kernels are loaded."""
+    environment = {**os.environ, "NUMBA_NUM_THREADS": str(n_threads)}
+    return float(run_python("-c", TIME_THE_CHESSBOARD, env=environment).out)
 
 
 def shuffled(graph: nx.Graph) -> nx.Graph:
@@ -65,11 +78,11 @@ def rows() -> Iterator[Row]:
         timed(lambda: kg.count_tours(board, closed=True)),
     )
 
-    two = checked_run("8x8 --closed", CHESSBOARD, NUMBA_NUM_THREADS="2")
-    one = checked_run("8x8 --closed", CHESSBOARD, NUMBA_NUM_THREADS="1")
-    job = "`count 8x8 --closed`, two threads"
-    yield Row(job, two.seconds, GRAPHILLION, peer, two.peak_bytes)
-    yield Row(job, two.seconds, "one thread", one.seconds, two.peak_bytes)
+    run = checked_run("8x8 --closed", CHESSBOARD)
+    yield Row("`count 8x8 --closed`", run.seconds, GRAPHILLION, peer, run.peak_bytes)
+    in_turns = [(seconds_on_threads(2), seconds_on_threads(1)) for _ in range(3)]
+    two, one = map(median, zip(*in_turns, strict=True))
+    yield Row("`count_tours`, 8x8 closed, two threads (median of 3)", two, "one thread", one)
 
     for line, expected in COMMANDS.items():
         run = checked_run(line, expected)

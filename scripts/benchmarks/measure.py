@@ -6,7 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -38,11 +38,13 @@ def timed(call: Callable[[], object], repeat: int = 3) -> float:
     return min(times)
 
 
-def run_python(*arguments: str, env: dict[str, str] | None = None) -> Run:
+def run_python(*arguments: str, **options: Any) -> Run:
     """Run Python, sampling the resident memory of it and all its children together."""
     with tempfile.TemporaryFile("w+") as out:
         began, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, *arguments], stdout=out, env=env)
+        process = psutil.Popen(
+            [sys.executable, *arguments], stdout=out, stderr=subprocess.DEVNULL, **options
+        )
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
@@ -54,6 +56,6 @@ def run_python(*arguments: str, env: dict[str, str] | None = None) -> Run:
         return Run(seconds, peak, process.returncode, out.read())
 
 
-def run_command(line: str, env: dict[str, str] | None = None) -> Run:
+def run_command(line: str, **options: Any) -> Run:
     """Run a knightgraph command line, start-up included."""
-    return run_python("-m", "knightgraph", *line.split(), env=env)
+    return run_python("-m", "knightgraph", *line.split(), **options)

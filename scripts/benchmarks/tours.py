@@ -12,6 +12,7 @@ from benchmarks.measure import Row, run_command, run_python, timed
 HARD = [("3x1000", "knight", True), ("4x1000", "knight", False), ("5x1000", "knight", True)]
 HARD += [("4x1000", "knight", True), ("8x8", "giraffe", False)]
 HARD += [("300x300", piece, True) for piece in ("zebra", "giraffe", "king")]
+SIDES = (50, 100, 316, 1000, 3162)
 LARGEST = "import knightgraph as kg; kg.find_tour(kg.compact_graph(3000), closed=True)"
 
 
@@ -49,10 +50,10 @@ def with_holes(side: int, share: float) -> kg.CompactGraph:
 def rows() -> Iterator[Row]:
     build_and_close(50)
     peer = "CP-SAT on 50x50, 8 workers", cp_sat_seconds(50)
-    seconds = {side: timed(partial(build_and_close, side)) for side in (50, 100, 316, 1000)}
+    seconds = {side: timed(partial(build_and_close, side)) for side in SIDES}
     for side in (50, 1000):
         yield Row(f"closed tour of {side}x{side}, graph included", seconds[side], *peer)
-    for side, tenth in ((316, 100), (1000, 316)):
+    for side, tenth in ((316, 100), (1000, 316), (3162, 1000)):
         job = f"closed tour of {side}x{side}, ten times the squares"
         yield Row(job, seconds[side], f"itself on {tenth}x{tenth}", seconds[tenth])
     run = run_python("-c", LARGEST)

@@ -1,0 +1,62 @@
+"""How soon huge requests are answered, and how closely long commands keep to their limits."""
+
+import resource
+from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.measure import Row, run_command
+
+CAP = 2 * 2**30
+FILES = {
+    "run.rle": "1000000000000o!",
+    "dimension.hcp": "DIMENSION: 1000000000000\nEDGE_DATA_SECTION\n1 2\n-1\n",
+    "nested.json": '{"players": ' + "[" * 100_000 + "]" * 100_000 + "}",
+    "acorn.rle": "bo$3bo$2o2b3o!",
+    "ranks.txt": "\n".join(cell * 12 for cell in "BBBB....WWWW"),
+}
+HUGE = [
+    "graph 100000x100000",
+    "graph 2000x2000 --piece queen",
+    "graph 8 --piece 1,1000000000",
+    "spiral --layers 1000000000",
+    "spiral --player 1,1000000000",
+    "spiral nested.json",
+    "life run run.rle",
+    "tour dimension.hcp",
+]
+LONG = [
+    "graph 2000x2000 -o graph.graphml",
+    "tour 1400x1400 -o tour.png",
+    "tour 8x8 --naive --closed",
+    "tour 300x300 --method sat",
+    "count 9x10 --closed",
+    "count 8x9 --closed --cluster local",
+    "exchange ranks.txt",
+    "spiral --player queen --player knight --layers 10000",
+    "trapped --piece ferz --max-steps 20000000 -o walk.csv",
+    "life find 14x14 --period 19",
+    "life run acorn.rle --generations 100000",
+]
+SECONDS, MEMORY = 4, "500M"
+
+
+def cap_memory() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+
+
+def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as folder, chdir(folder):
+        for name, text in FILES.items():
+            Path(name).write_text(text)
+        for line in HUGE:
+            run = run_command(line, preexec_fn=cap_memory)
+            assert run.code in (0, 2), line
+            outcome = "refused" if run.code else "answered"
+            yield Row(f"`{line}`, {outcome}", run.seconds, peak_bytes=run.peak_bytes)
+        for line in LONG:
+            limits = f"--time-limit {SECONDS}"
+            run = run_command(f"{line} {limits}")
+            assert run.code == 4, line
+            yield Row(f"`{line} {limits}`", run.seconds, peak_bytes=run.peak_bytes)
