@@ -26,6 +26,9 @@ class InputError(ValueError):
 class Impossible(nx.NetworkXUnfeasible):
     """It is proved that no answer exists. ``draw`` and ``save`` show the ``witness``, if any."""
 
+    reason: Reason
+    witness: Any
+
     def __init__(self, reason: Reason, witness: Any = None) -> None:
         super().__init__(reason)
         self.reason = reason
@@ -37,6 +40,10 @@ class GaveUp(nx.ExceededMaxIterations):
 
     ``best`` is the best result so far and ``lower_bound`` the least possible cost, where known.
     """
+
+    reason: Reason
+    best: Any
+    lower_bound: int | None
 
     def __init__(self, reason: Reason, best: Any = None, lower_bound: int | None = None) -> None:
         super().__init__(reason)

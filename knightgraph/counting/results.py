@@ -38,6 +38,8 @@ class TourSample(Result, list[Tour]):
     """A list of tours, drawn independently and uniformly from the ``n_tours`` of ``graph``."""
 
     _family: ClassVar[str] = "counting"
+    graph: CompactGraph
+    n_tours: int
 
     def __init__(self, tours: Iterable[Tour], graph: CompactGraph, n_tours: int, closed: bool):
         super().__init__(tours)

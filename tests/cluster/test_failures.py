@@ -39,7 +39,7 @@ def impatient(monkeypatch):
 
 def test_a_missing_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert 'pip install "knightgraph[cluster]"' in cli("count", "6x6", "--cluster", "local").error
+    assert 'pip install "dask[distributed]"' in cli("count", "6x6", "--cluster", "local").error
 
 
 @pytest.mark.parametrize("cluster", [2, True, "", "locl", ":8786", "127.0.0.1:99999", b"local"])

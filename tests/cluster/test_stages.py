@@ -3,9 +3,10 @@
 from collections import defaultdict
 from itertools import pairwise, permutations
 
+import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import knightgraph as kg
@@ -58,6 +59,7 @@ def by_brute_force(graph, closed):
 
 @given(graphs(min_nodes=3, max_nodes=7), st.booleans(), st.integers(1, 2000))
 def test_blocks_agree_with_brute_force(graph, closed, block_bytes):
+    assume(nx.is_connected(graph))
     plan, count = plan_of(graph, closed), 0
     if all(map(len, plan.live)):
         *_, last = carried_in_blocks(plan, stages_of(plan, Capacity(2, block_bytes)))

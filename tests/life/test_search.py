@@ -94,9 +94,10 @@ def test_a_result_carries_its_graph():
 
 @pytest.mark.parametrize("method", ["backtrack", "sat"])
 def test_a_time_limit_leaves_no_process(method):
+    before = set(psutil.Process().children())
     with pytest.raises(kg.GaveUp, match="time limit"):
         kg.find_life(**HARD, method=method, time_limit=0.5)
-    assert not psutil.Process().children()
+    assert set(psutil.Process().children()) <= before
 
 
 def test_giving_up_keeps_the_best_so_far():

@@ -18,7 +18,9 @@ Cluster: TypeAlias = "str | Client"
 def check_cluster(cluster: Cluster, budget: Budget) -> None:
     """Refuse a cluster that cannot count, before any time is spent on a plan."""
     if find_spec("distributed") is None:
-        raise InputError('counting on a cluster needs Dask: pip install "knightgraph[cluster]"')
+        raise InputError(
+            'counting on a cluster needs the extra "cluster": pip install "dask[distributed]"'
+        )
     from knightgraph.counting.cluster.remote import remote_client
 
     if not _is_local(cluster):
