@@ -69,7 +69,7 @@ def _progress(steps: list[Step], live: list[Patterns]) -> NDArray[np.float64]:
     n_edges = np.array([step.neighbors.bit_count() for step in steps])
     n_patterns = np.array([len(patterns) for patterns in live[:-1]])
     work = np.cumsum(1 + n_patterns * fullness * (1 + n_edges))
-    return work / float(work[-1])
+    return np.asarray(work / work[-1], np.float64)
 
 
 def _has_too_many_ends(patterns: Patterns) -> bool:

@@ -168,7 +168,7 @@ def _merge_sources(
     n_places = 0 if n_ends <= DIRECT_ENDS else 3 * (n_states + 1)
     dead_end = tally.pairings[_DEAD_ROW] = np.uint32(N_PAIRINGS[n_ends])
     tally.rows[_place(dead_end, n_places)] = _DEAD_ROW
-    n_rows = np.int64(_FIRST_ROW)  # A bare literal would have its callees compiled twice.
+    n_rows = int(np.int64(_FIRST_ROW))  # A bare literal would have its callees compiled twice.
     for choice in tally.found[:n_found]:
         source = sources.groups[tally.cursors[choice]]
         size, block = source[SIZE], sources.addresses[source[BLOCK]]

@@ -131,8 +131,8 @@ def _anneal(graph: CompactGraph, start: Order, budget: Budget) -> Order:
 
 
 def _new_cut(graph: CompactGraph) -> _Cut:
-    per_square = (np.zeros(len(graph), dtype) for dtype in (np.int64, np.bool_, np.float64))
-    return _Cut(graph.indptr, graph.indices, *per_square)
+    n = len(graph)
+    return _Cut(graph.indptr, graph.indices, np.zeros(n, np.int64), np.zeros(n, bool), np.zeros(n))
 
 
 @lean_kernel

@@ -168,6 +168,6 @@ def _encode(mates: NDArray[np.uint8], n_ends: int) -> int:
     for last in range(n_ends - 1, 0, -2):
         mate, displaced = mates[last], mates[last - 1]
         mates[mate], mates[displaced] = displaced, mate
-        pairing += weight * np.int64(mate)
+        pairing += weight * int(mate)
         weight *= last
     return pairing

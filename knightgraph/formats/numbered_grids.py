@@ -45,7 +45,7 @@ class NumberedGrid(NamedTuple):
                 f"the grid in {name} ({self.board}) must have the same squares and holes as the "
                 f"board that is given ({board}): {_ADVICE}"
             )
-        return self.cells[tuple(places.T)]
+        return np.asarray(self.cells[tuple(places.T)])
 
 
 def without_prose(
