@@ -63,8 +63,9 @@ def check_display() -> None:
         figure = pyplot.figure()
     except ImportError as error:
         raise InputError(f"--show cannot open a window ({error}): {advice}") from None
+    toolkit = figure.canvas.required_interactive_framework
     pyplot.close(figure)
-    if figure.canvas.required_interactive_framework is None:
+    if toolkit is None:
         raise InputError(f"--show needs a display, and Tk or Qt to draw on it: {advice}")
 
 
@@ -76,8 +77,10 @@ def show(subject: object, style: Style) -> None:
     if film := _film(result, style):
         states = thinned(film.n_states, style.frames)
         for state in cycle(states) if film.loops else states:
-            figure.clear()
-            film.draw_state(state, Canvas(style, figure))
+            for ax in figure.axes:
+                ax.clear()
+            # Only the first frame sizes the window, which is the user's from then on.
+            film.draw_state(state, Canvas(style, figure.axes[0] if figure.axes else figure))
             pyplot.pause(_pause(len(states)))
             if not pyplot.get_fignums():
                 return

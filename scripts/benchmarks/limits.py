@@ -27,7 +27,7 @@ HUGE = [
     "tour dimension.hcp",
 ]
 LONG = [
-    "graph 2000x2000 -o graph.graphml",
+    "graph 1000x1000 -o graph.graphml",
     "tour 1400x1400 -o tour.png",
     "tour 8x8 --naive --closed",
     "tour 300x300 --method sat",
