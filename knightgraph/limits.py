@@ -9,12 +9,14 @@ import math
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from copy import copy
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
@@ -25,6 +27,8 @@ Watcher = Callable[[str, float, float | None], None]
 
 SLICE_SECONDS = 0.1
 SHARE_OF_MEMORY = 0.85
+_Item = TypeVar("_Item")
+_ITEMS_UNCHECKED = 20_000
 _UNITS = "KMGT"
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _active: ContextVar["Budget | None"] = ContextVar("budget", default=None)
@@ -57,6 +61,12 @@ class Budget:
             yield self
         finally:
             _active.reset(token)
+
+    def prolonged(self, seconds: float) -> "Budget":
+        """The same budget, with at least so much time left."""
+        later = copy(self)
+        later._deadline = max(self._deadline, time.monotonic() + seconds)
+        return later
 
     @property
     def seconds_left(self) -> float:
@@ -92,6 +102,14 @@ class Budget:
         if self._watcher:
             self._watcher(what, done, total)
         self.check()
+
+    def checking(self, items: Iterable[_Item], what: str) -> Iterator[_Item]:
+        """The items of a long Python loop, with time and memory checked every so often."""
+        for i, item in enumerate(items):
+            if not i % _ITEMS_UNCHECKED:
+                self.check()
+                self.reserve(0, what)
+            yield item
 
     def slices(self, first: int = 1000) -> Iterator[int]:
         """Endless step counts for a resumable kernel, each sized to take about 0.1 s.

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import warnings
+from contextvars import Context
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +14,7 @@ from typer import Exit, Option
 from knightgraph.cli.progress import clear_progress
 from knightgraph.drawing.style import LABELS, LAYOUTS, Style
 from knightgraph.drawing.subjects import evidence
-from knightgraph.errors import GaveUp, Impossible
+from knightgraph.errors import GaveUp, Impossible, InputError
 from knightgraph.formats.saving import PICTURES, write, writer_for
 from knightgraph.model.compact import CompactGraph
 
@@ -112,23 +113,29 @@ class Report(TextReport):
         """Write the result to each output file, and show it if that was asked for."""
         for path in self.output or ():
             write(result, path, self.style)
-        if self.show:
-            from knightgraph.drawing.animation import show
-
-            clear_progress()
-            show(result, self.style)
+        self._show(result)
 
     def fail(self, outcome: Impossible | GaveUp) -> None:
         super().fail(outcome)
         shows = evidence(outcome)
         formats = {*PICTURES, ".gif", ".csv"} if shows is not None else set()
-        wanted = self.output or []
-        self.output = [path for path in wanted if path.suffix.lower() in formats]
-        for path in wanted:
-            if path not in self.output:
+        for path in self.output or ():
+            if path.suffix.lower() not in formats:
                 warnings.warn(f"{path} was not written: there is no answer for it", stacklevel=1)
+                continue
+            try:
+                write(shows, path, self.style)
+            except (GaveUp, InputError) as obstacle:
+                warnings.warn(f"{path} was not written: {obstacle}", stacklevel=1)
         if shows is not None:
-            self.deliver(shows)
+            self._show(shows)
+
+    def _show(self, result: object) -> None:
+        if self.show:
+            from knightgraph.drawing.animation import show
+
+            clear_progress()
+            Context().run(show, result, self.style)  # An empty context has no limits.
 
 
 @dataclass

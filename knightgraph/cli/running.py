@@ -16,6 +16,8 @@ from knightgraph.errors import GaveUp, Impossible, Reason
 from knightgraph.limits import Budget
 
 Command = Callable[..., None]
+GRACE_SECONDS = 2
+"""The time past a limit for drawing the best so far."""
 
 
 class Exit(IntEnum):
@@ -79,11 +81,13 @@ def _conclude(work: Callable[[], None], report: TextReport, budget: Budget) -> E
     try:
         with budget.active():
             work()
-    except (Impossible, GaveUp) as outcome:
-        report.fail(outcome)
-        return Exit.IMPOSSIBLE if isinstance(outcome, Impossible) else Exit.GAVE_UP
+        report.succeed()
+        return Exit.OK
+    except (Impossible, GaveUp) as raised:
+        outcome = raised.with_traceback(None)  # Its frames hold all the memory of the work.
+        outcome.__context__ = outcome.__cause__ = None
     except MemoryError:
-        report.fail(GaveUp(Reason("memory-limit", "the system has no more memory to give")))
-        return Exit.GAVE_UP
-    report.succeed()
-    return Exit.OK
+        outcome = GaveUp(Reason("memory-limit", "the system has no more memory to give"))
+    with budget.prolonged(GRACE_SECONDS).active():
+        report.fail(outcome)
+    return Exit.IMPOSSIBLE if isinstance(outcome, Impossible) else Exit.GAVE_UP

@@ -17,7 +17,7 @@ from knightgraph.model.compact import check_simple
 from knightgraph.model.squares import Graph
 
 MAX_NODES = 5_000_000
-MAX_GRAPH6_NODES = 5_000
+MAX_GRAPH6_NODES = 2_500
 """graph6 spends a bit on every pair of nodes."""
 MAX_UNMENTIONED = 100_000
 """The most nodes that an HCP file may declare beyond those that its edges could touch."""

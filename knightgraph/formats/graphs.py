@@ -1,8 +1,11 @@
 """Writing a graph in each format that can be read. Isolated squares are kept in all of them."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from xml.sax.saxutils import quoteattr
 
 import networkx as nx
 import numpy as np
@@ -12,19 +15,32 @@ from knightgraph.errors import InputError
 from knightgraph.formats.graph_files import HEADERS, MAX_GRAPH6_NODES
 from knightgraph.formats.grids import format_grid
 from knightgraph.formats.saving import PICTURES, Writer
+from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph, degrees, edge_array, name_of
 from knightgraph.model.graphs import plain_networkx
 
 
 def _write_graphml(graph: CompactGraph, path: Path, style: Style) -> None:
-    names = _names(graph)
-    named = plain_networkx(replace(graph, nodes=names))
-    if graph.board or style.layout:
-        from knightgraph.drawing.layouts import layout
+    _write_lines(path, _graphml_lines(graph, style.layout))
 
-        for name, (x, y) in zip(names, layout(graph, style.layout).values(), strict=True):
-            named.add_node(name, x=x, y=y)
-    nx.write_graphml(named, path)
+
+def _graphml_lines(graph: CompactGraph, layout: str | None) -> Iterator[str]:
+    """networkx would first build the whole document, beyond the reach of any limit."""
+    names = _names(graph, quoteattr)
+    yield '<?xml version="1.0" encoding="utf-8"?>'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    places: Iterable[str] = [""] * len(names)
+    if graph.board or layout:
+        from knightgraph.drawing.layouts import layout_name, positions
+
+        for axis in "xy":
+            yield f'<key id="{axis}" for="node" attr.name="{axis}" attr.type="double"/>'
+        points = positions(graph, layout_name(graph, layout))
+        places = (f'<data key="x">{x}</data><data key="y">{y}</data>' for x, y in points)
+    yield '<graph edgedefault="undirected">'
+    yield from (f"<node id={name}>{at}</node>" for name, at in zip(names, places, strict=True))
+    yield from (f"<edge source={names[u]} target={names[v]}/>" for u, v in edge_array(graph))
+    yield "</graph>\n</graphml>"
 
 
 def _write_graph6(graph: CompactGraph, path: Path, style: Style) -> None:
@@ -39,26 +55,33 @@ def _write_hcp(graph: CompactGraph, path: Path, style: Style) -> None:
         f"NAME : knightgraph\nTYPE : HCP\nDIMENSION : {len(graph)}\n"
         "EDGE_DATA_FORMAT : EDGE_LIST\nEDGE_DATA_SECTION"
     )
-    np.savetxt(path, edge_array(graph) + 1, "%d", header=header, footer="-1\nEOF", comments="")
+    _write_lines(path, [header], (f"{u} {v}" for u, v in edge_array(graph) + 1), ["-1", "EOF"])
 
 
 def _write_edges(graph: CompactGraph, path: Path, style: Style) -> None:
-    names = [_quoted(name) for name in _names(graph)]
-    with path.open("w", encoding="utf-8") as file:
-        if {name.lower() for name in names} & set().union(*HEADERS):
-            file.write("source target\n")  # Or else the first edge might be taken for this.
-        file.writelines(f"{names[u]} {names[v]}\n" for u, v in edge_array(graph))
-        file.writelines(f"{names[lone]}\n" for lone in np.flatnonzero(degrees(graph) == 0))
+    names = _names(graph, _quoted)
+    could_pass_for_a_header = not set().union(*HEADERS).isdisjoint(map(str.lower, names))
+    _write_lines(
+        path,
+        ["source target"] * could_pass_for_a_header,
+        (f"{names[u]} {names[v]}" for u, v in edge_array(graph)),
+        (names[lone] for lone in np.flatnonzero(degrees(graph) == 0)),
+    )
 
 
 def _write_grid(graph: CompactGraph, path: Path, style: Style) -> None:
     if graph.board is None or len(graph.board.shape) != 2:
         raise InputError("only a flat board can be written as a grid: use .graphml or .edges")
-    path.write_text("".join(f"{row}\n" for row in format_grid(graph.board)), encoding="utf-8")
+    _write_lines(path, format_grid(graph.board))
 
 
-def _names(graph: CompactGraph) -> list[str]:
-    names = [name_of(graph, node) for node in graph.nodes]
+def _write_lines(path: Path, *parts: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in Budget().checking(chain(*parts), "the file"))
+
+
+def _names(graph: CompactGraph, quote: Callable[[str], str]) -> list[str]:
+    names = [quote(name_of(graph, node)) for node in Budget().checking(graph.nodes, "the file")]
     if len(set(names)) < len(names):
         raise InputError("two nodes have the same name as text: relabel one of them")
     return names

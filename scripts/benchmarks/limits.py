@@ -27,7 +27,7 @@ HUGE = [
     "tour dimension.hcp",
 ]
 LONG = [
-    "graph 1000x1000 -o graph.graphml",
+    "graph 2000x2000 -o graph.graphml",
     "tour 1400x1400 -o tour.png",
     "tour 8x8 --naive --closed",
     "tour 300x300 --method sat",
@@ -39,11 +39,24 @@ LONG = [
     "life find 14x14 --period 19",
     "life run acorn.rle --generations 100000",
 ]
-SECONDS, MEMORY = 4, "500M"
+LARGE = [
+    "tour 1400x1400 -o tour.png",
+    "tour 100x100 --method sat",
+    "count 8x8 --closed --sample 1",
+    "spiral --layers 20000",
+    "trapped --piece ferz --max-steps 20000000 -o walk.png",
+    "life run acorn.rle --generations 100000",
+]
 
 
 def cap_memory() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+
+
+def given_up(line: str) -> Row:
+    run = run_command(line)
+    assert run.code == 4, line
+    return Row(f"`{line}`", run.seconds, peak_bytes=run.peak_bytes)
 
 
 def rows() -> Iterator[Row]:
@@ -56,7 +69,6 @@ def rows() -> Iterator[Row]:
             outcome = "refused" if run.code else "answered"
             yield Row(f"`{line}`, {outcome}", run.seconds, peak_bytes=run.peak_bytes)
         for line in LONG:
-            limits = f"--time-limit {SECONDS}"
-            run = run_command(f"{line} {limits}")
-            assert run.code == 4, line
-            yield Row(f"`{line} {limits}`", run.seconds, peak_bytes=run.peak_bytes)
+            yield given_up(f"{line} --time-limit 4")
+        for line in LARGE:
+            yield given_up(f"{line} --memory-limit 400M")

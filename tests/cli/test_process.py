@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+import knightgraph as kg
+from knightgraph.cli import running
 from knightgraph.cli.main import app
+from knightgraph.limits import Budget
 
 COMMAND = [sys.executable, "-m", "knightgraph"]
 SCRIPTS = sorted((Path(__file__).parents[2] / "scripts").glob("*.py"))
@@ -59,6 +62,22 @@ def test_a_closed_pipe_loses_no_file():
         process.stdout.close()
         assert process.wait() == 0
     assert Path("ring.edges").exists()
+
+
+@pytest.mark.parametrize("name", ["old.graphml", "old.edges", "old.hcp", "old.txt", "old.png"])
+def test_a_time_limit_keeps_the_old_file(name):
+    Path(name).write_text("old")
+    graph = kg.compact_graph(4)
+    with pytest.raises(kg.GaveUp), Budget(0).active():
+        kg.save(graph, name)
+    assert [path.read_text() for path in Path().iterdir()] == ["old"]
+
+
+def test_the_best_so_far_is_not_written_past_the_limit(cli, monkeypatch):
+    monkeypatch.setattr(running, "GRACE_SECONDS", -1)
+    outcome = cli("trapped", "-p", "ferz", "--time-limit", 0, "-o", "walk.csv")
+    assert outcome.code == 4
+    assert "walk.csv was not written: the time limit" in outcome.err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
