@@ -159,7 +159,7 @@ class Search:
         for work in meeting.search(self._counting):
             self._raise_bound(meeting.shortest)
             yield work // 4 + 1  # These steps are not rated, so they are cheap.
-            if self._should_prune():
+            if not meeting.has_met and self._should_prune():  # A count needs its last layer whole.
                 break
         else:
             if not meeting.has_met:

@@ -247,3 +247,11 @@ def test_bad_graphs():
 def test_reading_a_puzzle_loads_no_compiler():
     code = "import sys, knightgraph as kg; kg.read_puzzle('guarini'); print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("first_work", [search.FIRST_WORK, 10**12])
+def test_a_count_is_whole_when_a_beam_interrupts_its_last_layer(monkeypatch, first_work):
+    """With work enough, plain search finishes before anything else runs."""
+    monkeypatch.setattr(search, "FIRST_WORK", first_work)
+    start, goal = ".BB..\n.....\nBW...\n...W.\n.W...", ".W..B\nB...B\n....W\n....W\n....."
+    assert kg.solve_exchange(kg.read_puzzle(f"{start}\n\n{goal}"), count=True).count == 1_131_240
