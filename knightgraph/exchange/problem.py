@@ -27,7 +27,7 @@ from knightgraph.model.compact import (
     nodes_at,
     number_of,
 )
-from knightgraph.model.graphs import as_networkx
+from knightgraph.model.graphs import ROUTED_AS, as_networkx
 from knightgraph.model.pieces import Piece
 from knightgraph.model.squares import Graph
 
@@ -126,6 +126,8 @@ def as_puzzle(graph: Graphs | Puzzle, start: Position | None, **changes: Any) ->
     changes = {name: value for name, value in changes.items() if value is not None}
     if isinstance(graph, Puzzle):
         return replace(graph, start=graph.start if start is None else start, **changes)
+    if isinstance(graph, str):
+        raise InputError(f"expected a graph or a puzzle, such as read_puzzle({shown(graph)})")
     position = _checked(start, "start")
     graphs = graph if isinstance(graph, Mapping) else dict.fromkeys(position.values(), graph)
     return Puzzle(graphs, position, **changes)
@@ -244,15 +246,32 @@ def _check_same_pieces(start: Position, goal: Position) -> None:
             )
 
 
+def _has_routes(graph: CompactGraph) -> bool:
+    try:
+        is_rider = Piece(graph.piece or "knight").is_rider
+    except InputError:  # A name of the user's own.
+        return False
+    if is_rider and not isinstance(graph.nodes, BoardSquares):
+        raise InputError(
+            f"this graph of a result has lost the {graph.piece}'s routes: "
+            "use the graph as move_graph made it"
+        )
+    return is_rider
+
+
 def _routes(graph: GraphLike, board: CompactGraph) -> Routes:
-    if isinstance(graph, CompactGraph):
-        piece = graph.piece if isinstance(graph.nodes, BoardSquares) else None
-        if not (piece and Piece(piece).is_rider):
-            return {}
+    if isinstance(graph, CompactGraph) and not _has_routes(graph):
+        return {}
+    graph = as_networkx(graph)
+    if any(name is not None and name != node for node, name in graph.nodes(data=ROUTED_AS)):
+        raise InputError(
+            "a rider's graph was relabeled, so its routes (via) name the wrong squares: "
+            "use the graph as move_graph made it"
+        )
     number = {node: i for i, node in enumerate(board)}
     routes: Routes = {}
     budget = Budget()
-    for u, v, edge in as_networkx(graph).edges(data=True):
+    for u, v, edge in graph.edges(data=True):
         if (via := edge.get("via")) is None or u == v:
             continue
         if len(routes) % 20_000 == 2:

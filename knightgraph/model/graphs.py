@@ -34,6 +34,8 @@ MAX_MOVES = 400_000_000
 MAX_NETWORKX_SIZE = 10_000_000
 """The limit on squares plus edges in a networkx graph, where each costs hundreds of bytes."""
 MAX_ROUTE_SQUARES = 100_000_000
+ROUTED_AS = "_routed_as"
+"""The node attribute with the name that routes use for a square, which relabeling outdates."""
 _BYTES_PER_NETWORKX_ITEM = 300
 _BLOCK = 2**22
 
@@ -223,6 +225,7 @@ def _add_routes(graph: Graph, board: Board, piece: Piece) -> None:
     budget = Budget()
     budget.reserve(8 * n_route_squares, "the rider's routes")
     squares, mask = list(graph), square_mask(board)
+    nx.set_node_attributes(graph, {square: square for square in squares}, ROUTED_AS)
     for line in lines:
         for start, ray in enumerate(np.column_stack(list(_follow(board, mask, line))).tolist()):
             passed: tuple[Square, ...] = ()

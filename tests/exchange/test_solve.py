@@ -255,3 +255,13 @@ def test_a_count_is_whole_when_a_beam_interrupts_its_last_layer(monkeypatch, fir
     monkeypatch.setattr(search, "FIRST_WORK", first_work)
     start, goal = ".BB..\n.....\nBW...\n...W.\n.W...", ".W..B\nB...B\n....W\n....W\n....."
     assert kg.solve_exchange(kg.read_puzzle(f"{start}\n\n{goal}"), count=True).count == 1_131_240
+
+
+def test_a_rider_never_moves_by_stale_routes():
+    graph, start = kg.move_graph("1x4", "rook"), {"a1": "W", "b1": "B"}
+    mirrored = nx.relabel_nodes(graph, lambda square: (0, 3 - square[1]))
+    for stale in (mirrored, kg.find_tour(graph).graph):
+        with pytest.raises(kg.InputError, match="routes"):
+            kg.solve_exchange(stale, start)
+    with pytest.raises(kg.Impossible):
+        kg.solve_exchange(graph.copy(), start)
