@@ -176,8 +176,8 @@ def _tell_solution(report: BoardReport, problem: Problem, solution: Exchange) ->
 
 
 def _tell_farthest(report: BoardReport, problem: Problem, hardest: Farthest) -> None:
-    counts, metric = hardest.counts, problem.puzzle.metric
-    report.keys["counts"] = counts
+    counts, metric = hardest.n_by_distance, problem.puzzle.metric
+    report.keys["n_by_distance"] = counts
     report.keys["goals"] = [
         {kind: [square for square in goal if goal[square] == kind] for kind in problem.kinds}
         for goal in hardest.goals

@@ -9,8 +9,9 @@ from knightgraph.cli.options import BoardOptions
 from knightgraph.cli.report import BoardReport
 from knightgraph.cli.running import command
 from knightgraph.errors import plural
-from knightgraph.formats.boards import graph_of, read_source
+from knightgraph.formats.boards import graph_of
 from knightgraph.formats.grids import Grid, format_grid
+from knightgraph.formats.puzzles import parse_pieces, read_classic_or_source
 from knightgraph.limits import Budget
 from knightgraph.model.boards import Board
 from knightgraph.model.compact import CompactGraph, degrees, describe
@@ -34,9 +35,11 @@ def graph(
     Example:
       knightgraph graph 3x3 --layout untangled -o ring.png
     """
-    source = read_source(board.board)
-    base, pieces = (source.board, source.start) if isinstance(source, Grid) else (source, {})
-    moves = graph_of(base, board.piece, board.remove or (), board.wrap)
+    source = read_classic_or_source(board.board)
+    base, pieces, _, options = source if isinstance(source, Grid) else (source, {}, None, ())
+    stated = parse_pieces(value for name, value in options if name == "piece").get(None)
+    piece = stated if board.piece is None else board.piece
+    moves = graph_of(base, piece, board.remove or (), board.wrap)
     report.expect(moves, 0 if no_edges else moves.n_edges)
     report.say(describe(moves))
     if moves.board and len(moves.board.shape) == 2 and max(moves.board.shape) <= MAX_ECHOED_SIDE:

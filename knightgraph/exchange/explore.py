@@ -71,7 +71,7 @@ def farthest_goals(
 
     >>> import knightgraph as kg
     >>> hardest = kg.farthest_goals(kg.read_puzzle("ten-square"))
-    >>> hardest.solution.cost, len(hardest.goals), sum(hardest.counts)
+    >>> hardest.solution.cost, len(hardest.goals), sum(hardest.n_by_distance)
     (47, 1, 1260)
     """
     budget = Budget(time_limit, memory_limit)

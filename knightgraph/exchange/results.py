@@ -81,19 +81,19 @@ class Exchange(Result, Sequence[Move]):
 class Farthest(Result):
     """The hardest goals from a start.
 
-    ``counts[d]`` positions lie at distance ``d``. ``goals`` holds those at the greatest distance,
-    or the first 1,000 of them, and ``solution`` is a shortest way to the first.
+    ``n_by_distance[d]`` positions lie at distance ``d``. ``goals`` holds those at the greatest
+    distance, or the first 1,000 of them, and ``solution`` is a shortest way to the first.
     """
 
     _family: ClassVar[str] = "exchange"
 
-    counts: tuple[int, ...]
+    n_by_distance: tuple[int, ...]
     goals: tuple[Position, ...]
     solution: Exchange
 
     def __repr__(self) -> str:
         distance = plural(self.solution.cost, self.solution.puzzle.metric[:-1])
-        return f"<Farthest: {plural(self.counts[-1], 'position')} at {distance}>"
+        return f"<Farthest: {plural(self.n_by_distance[-1], 'position')} at {distance}>"
 
 
 @dataclass(frozen=True, eq=False)

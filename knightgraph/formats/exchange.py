@@ -1,6 +1,5 @@
 """Writing puzzles and their solutions."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from knightgraph.errors import InputError, shown
 from knightgraph.exchange.problem import Problem, pose
 from knightgraph.exchange.results import Outcome, Position, puzzle_and_solution
 from knightgraph.exchange.wording import describe_solution, run_names
-from knightgraph.formats.grids import format_grid
+from knightgraph.formats.grids import format_grid, options_line
 from knightgraph.formats.saving import PICTURES, Writer, write_animation, write_page
 from knightgraph.model.boards import Board
 from knightgraph.model.compact import CompactGraph, edge_array
@@ -57,8 +56,7 @@ def _write_grid(result: Outcome, path: Path, style: Style) -> None:
     check_fits_a_grid(problem)
     board, start, goal = grid_board(problem), problem.puzzle.start, problem.puzzle.goal
     lines = grid_rows(board, start) + (["", *grid_rows(board, goal)] if goal else [])
-    if options := shlex.join(_options(problem, board)):
-        lines.insert(0, f"; solve with {options}")
+    lines = options_line(list(_options(problem, board))) + lines
     if solution is not None and not style.unsolved:
         notes = [describe_solution(solution), *run_names(problem, start, solution)]
         lines += ["", *(f"; {note}" for note in notes)]

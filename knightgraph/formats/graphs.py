@@ -13,7 +13,7 @@ import numpy as np
 from knightgraph.drawing.style import Style
 from knightgraph.errors import InputError
 from knightgraph.formats.graph_files import HEADERS, MAX_GRAPH6_NODES
-from knightgraph.formats.grids import format_grid
+from knightgraph.formats.grids import format_grid, options_line
 from knightgraph.formats.saving import PICTURES, Writer
 from knightgraph.limits import Budget
 from knightgraph.model.compact import CompactGraph, degrees, edge_array, name_of
@@ -72,7 +72,8 @@ def _write_edges(graph: CompactGraph, path: Path, style: Style) -> None:
 def _write_grid(graph: CompactGraph, path: Path, style: Style) -> None:
     if graph.board is None or len(graph.board.shape) != 2:
         raise InputError("only a flat board can be written as a grid: use .graphml or .edges")
-    _write_lines(path, format_grid(graph.board))
+    wrap = [] if graph.board.wrap == "none" else ["--wrap", graph.board.wrap]
+    _write_lines(path, options_line(wrap), format_grid(graph.board))
 
 
 def _write_lines(path: Path, *parts: Iterable[str]) -> None:

@@ -1,13 +1,16 @@
 """Grids: a line for each row, with ``.`` for a square, ``#`` for a hole and letters for pieces."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from knightgraph.errors import InputError, plural, shown
 from knightgraph.model.boards import Board
 from knightgraph.model.squares import Square
 
+_OPTIONS = "; knightgraph options:"
+_OPTION = re.compile(r"--(?:(piece|wrap|metric|alternate) +(?!--)(\S+)|(no-attack))(?: +|$)")
 _SEPARATOR = re.compile(r"[,;|]")
 _HOLE_ADVICE = "write # for a hole and . for a square, and start a comment with ;"
 
@@ -18,6 +21,8 @@ class Grid(NamedTuple):
     """The kind of piece on each occupied square."""
     goal: dict[Square, str] | None
     """The same for the second grid, if there is one."""
+    options: Sequence[tuple[str, str]] = ()
+    """The name and value of each flag in its comment of options. The board has its wrap."""
 
 
 class Row(NamedTuple):
@@ -35,18 +40,48 @@ def parse_grid(text: str, source: str = "the grid") -> Grid:
             "but blank lines may only stand between the start and the goal"
         )
     board, start = _read_block(blocks[0], source)
-    if len(blocks) == 1:
-        return Grid(board, start, None)
-    goal_board, goal = _read_block(blocks[1], source)
-    where = f"{source}, line {blocks[1][0].line}"
-    if not (start or goal):
-        raise InputError(f"{where}: a blank line splits the board in two: remove it")
+    goal = _read_goal(blocks[1], board, bool(start), source) if blocks[1:] else None
+    options = list(_read_options(text, source))
+    return Grid(replace(board, wrap=dict(options).get("wrap", "none")), start, goal, options)
+
+
+def options_line(options: Sequence[str]) -> list[str]:
+    """The comment that records the flags that a grid needs, if it needs any."""
+    return [" ".join([_OPTIONS, *options])] if options else []
+
+
+def is_comment(line: str) -> bool:
+    """Whether it starts with ``;``, and is not a spreadsheet's row with an empty first cell."""
+    cells = [cell.strip() for cell in line.split(";")]
+    is_row = len(cells) > 2 and any(cells) and all(len(c) < 2 or c.isdigit() for c in cells)
+    return line.startswith(";") and not is_row
+
+
+def _read_options(text: str, source: str) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
+        if line.strip().startswith(_OPTIONS):
+            flags = line.strip().removeprefix(_OPTIONS).strip()
+            if rest := _OPTION.sub("", flags):
+                raise InputError(
+                    f"{source}, line {number}: {shown(rest)} is not an option of a grid: "
+                    "use --piece, --wrap, --metric, --alternate or --no-attack"
+                )
+            yield from ((name or switch, value) for name, value, switch in _OPTION.findall(flags))
+
+
+def _read_goal(rows: list[Row], board: Board, has_pieces: bool, source: str) -> dict[Square, str]:
+    goal_board, goal = _read_block(rows, source)
+    where = f"{source}, line {rows[0].line}"
+    if not (has_pieces or goal):
+        raise InputError(
+            f"{where}: a blank line, or one that ends with :, splits the board in two: remove it"
+        )
     if goal_board != board:
         raise InputError(
             f"{where}: the goal ({goal_board}) must have the same squares and holes as the start "
             f"({board}); a blank line separates the two, and a comment starts with ;"
         )
-    return Grid(board, start, goal)
+    return goal
 
 
 def split_blocks(text: str, source: str) -> list[list[Row]]:
@@ -57,7 +92,7 @@ def split_blocks(text: str, source: str) -> list[list[Row]]:
         is_blank = not _SEPARATOR.sub("", bare).strip() and bare != ";"
         if is_blank or (bare.rstrip(',;"').endswith(":") and not bare.startswith(";")):
             blocks.append([])
-        elif not bare.startswith(";"):
+        elif not is_comment(bare):
             indentation = line[: len(line) - len(line.lstrip())]
             blocks[-1].append(Row(number, indentation, _cells(bare, f"{source}, line {number}")))
     blocks = [block for block in blocks if block]
@@ -91,7 +126,8 @@ def _check_rectangle(rows: list[Row], source: str) -> None:
         if len(row.cells) != len(first.cells):
             raise InputError(
                 f"{where}: this row has {plural(len(row.cells), 'cell')} "
-                f"but line {first.line} has {len(first.cells):,}: {_HOLE_ADVICE}"
+                f"but line {first.line} has {len(first.cells):,}: "
+                f"a cell is one character; {_HOLE_ADVICE}"
             )
         if row.indentation.expandtabs() != first.indentation.expandtabs():
             raise InputError(f"{where}: not indented like line {first.line}: {_HOLE_ADVICE}")

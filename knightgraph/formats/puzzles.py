@@ -20,7 +20,7 @@ from knightgraph.model.boards import is_size
 from knightgraph.model.compact import CompactGraph, name_of, number_of
 from knightgraph.model.graphs import as_networkx
 from knightgraph.model.pieces import PieceLike, as_piece
-from knightgraph.model.squares import Node
+from knightgraph.model.squares import Graph, Node
 
 _KIND = re.compile(r"(?:^|[\s,;])(\w+)\s*=")
 _SQUARE = re.compile(r"-?\d+(?:\s*,\s*-?\d+)+|[^\s,;()\[\]]+")
@@ -31,10 +31,6 @@ class Classic(NamedTuple):
     about: str
     source: str
     grid: str
-    piece: str | None = None
-    metric: str = "moves"
-    alternate: str | None = None
-    no_attack: bool = False
 
 
 @cache
@@ -50,7 +46,7 @@ def read_puzzle(
     remove: Sequence[str] = (),
     wrap: str | None = None,
 ) -> Puzzle:
-    """The puzzle in a grid file, or a classic by its name, with that classic's piece and rules.
+    """The puzzle in a grid file, or a classic by its name, with the piece and rules it states.
 
     ``source`` may also be ``"-"`` for standard input, or a grid itself, if it has more than one
     line. ``piece`` is the piece of all kinds, or a mapping from some kinds to theirs. The rest are
@@ -79,9 +75,10 @@ def load_puzzle(
     goal: Sequence[str] = (),
 ) -> Puzzle:
     """`read_puzzle` on compact graphs. ``pieces[None]`` is the piece of all the other kinds."""
-    classic = _classic(source) or Classic("", "", "")
-    content = read_source(classic.grid or source)
-    board, start, end = content if isinstance(content, Grid) else (content, {}, None)
+    content = read_classic_or_source(source)
+    board, start, end, options = content if isinstance(content, Grid) else (content, {}, None, ())
+    if None not in pieces:
+        pieces = {**parse_pieces(value for name, value in options if name == "piece"), **pieces}
     if bool(start) == bool(place):
         raise InputError(
             "the puzzle already has pieces: leave out --place"
@@ -94,7 +91,7 @@ def load_puzzle(
         return graph_of(board, piece, remove, wrap)
 
     names = {kind: as_piece(piece).name for kind, piece in pieces.items()}
-    usual = names.pop(None, classic.piece)
+    usual = names.pop(None, None)
     squares = graph(next(iter(names.values()), usual))
     position = parse_position(place, squares) if place else start
     kinds = list(dict.fromkeys(position.values()))
@@ -104,8 +101,15 @@ def load_puzzle(
     if target is None and can_trade(position):
         target = traded(position)
     graphs = {kind: graph(names.get(kind, usual)) for kind in kinds}
-    rules = classic.metric, classic.alternate, classic.no_attack
+    stated = dict(options)
+    rules = stated.get("metric", "moves"), stated.get("alternate"), "no-attack" in stated
     return pose(Puzzle(graphs, position, target, *rules), needs_goal=False).puzzle
+
+
+def read_classic_or_source(source: PathLike) -> Grid | Graph:
+    """`read_source`, which also knows the classics by name."""
+    classic = _classic(source)
+    return read_source(classic.grid if classic else source)
 
 
 def parse_pieces(texts: Iterable[str]) -> dict[Kind | None, str]:

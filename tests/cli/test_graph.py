@@ -57,3 +57,7 @@ def test_a_limit_is_exit_4(cli, flag, value):
     outcome = cli("graph", "50", f"--{flag}", value, "--json")
     assert (outcome.code, outcome.json["status"]) == (4, "gave-up")
     assert outcome.json["reason"]["kind"] == flag
+
+
+def test_a_classic_is_a_board_with_its_own_piece(cli):
+    assert cli("graph", "fifteen").out.startswith("wazir on the 4x4 board")

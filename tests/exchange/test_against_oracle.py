@@ -98,9 +98,9 @@ def test_farthest_goals_and_state_graph(rules, data):
             kg.farthest_goals(puzzle)
         return
     hardest, greatest = kg.farthest_goals(puzzle), max(distances.values())
-    assert Counter(dict(enumerate(hardest.counts))) == Counter(distances.values())
+    assert Counter(dict(enumerate(hardest.n_by_distance))) == Counter(distances.values())
     assert {distances[frozenset(goal.items())] for goal in hardest.goals} == {greatest}
-    assert len(hardest.goals) == min(1000, hardest.counts[-1])
+    assert len(hardest.goals) == min(1000, hardest.n_by_distance[-1])
     assert Game(replace(puzzle, goal=hardest.goals[0])).replay(hardest.solution) == greatest
 
     states = kg.state_graph(puzzle)

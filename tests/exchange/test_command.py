@@ -1,5 +1,4 @@
 import io
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -97,11 +96,16 @@ def test_a_piece_for_each_kind(cli):
 )
 def test_the_farthest_goal_is_saved_as_a_puzzle(cli, arguments):
     hardest = cli("exchange", *arguments, "--farthest", "-o", "hard.txt", "--json").json
-    assert hardest["cost"] == len(hardest["counts"]) - 1
-    assert len(hardest["goals"]) == hardest["counts"][-1]
-    first_line = Path("hard.txt").read_text().splitlines()[0]
-    options = shlex.split(first_line.partition("; solve with")[2])
-    assert cli("exchange", "hard.txt", *options, "--json").json["cost"] == hardest["cost"]
+    assert hardest["cost"] == len(hardest["n_by_distance"]) - 1
+    assert len(hardest["goals"]) == hardest["n_by_distance"][-1]
+    assert cli("exchange", "hard.txt", "--json").json["cost"] == hardest["cost"]
+
+
+def test_flags_override_a_files_options(cli):
+    Path("p.txt").write_text("; knightgraph options: --piece W=king --metric runs\nW.W\n...\nB.B")
+    assert "2 W kings" in cli("exchange", "p.txt").out
+    assert cli("exchange", "p.txt", "-p", "knight", "--json").json["cost"] == 7
+    assert cli("exchange", "p.txt", "-p", "W=N", "--metric", "moves", "--json").json["cost"] == 16
 
 
 def test_the_ten_square_start_has_a_goal_47_moves_away(cli):

@@ -127,7 +127,7 @@ def test_positions_that_span_several_words():
     for alternate in (None, "X"):
         puzzle = kg.Puzzle(dict.fromkeys("XYZ", graph), start, goal, alternate=alternate)
         if alternate:
-            assert sum(kg.farthest_goals(puzzle).counts) == len(Game(puzzle).distances())
+            assert sum(kg.farthest_goals(puzzle).n_by_distance) == len(Game(puzzle).distances())
         else:
             assert Game(puzzle).replay(kg.solve_exchange(puzzle)) == 4
 

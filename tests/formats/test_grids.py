@@ -73,3 +73,18 @@ def test_any_text_is_a_grid_or_is_refused(text):
         assert "\n" not in str(error)
     else:
         assert all(square in grid.board for square in grid.start)
+
+
+def test_a_row_with_an_empty_first_cell_is_no_comment():
+    with pytest.raises(kg.InputError, match="line 1: a cell is empty"):
+        kg.read_board(";.;.\n.;.;.\n.;.;.")
+
+
+def test_a_saved_grid_keeps_its_wrap():
+    kg.save(kg.move_graph("3x4", wrap="torus"), "torus.txt")
+    assert kg.read_board("torus.txt") == kg.Board((3, 4), wrap="torus")
+
+
+def test_an_unknown_option_names_its_line():
+    with pytest.raises(kg.InputError, match="line 2: '--closed' is not an option"):
+        kg.read_board("...\n; knightgraph options: --wrap torus --closed\n...")
