@@ -42,6 +42,7 @@ def check(
       knightgraph tour 8x8 | knightgraph check -
     """
     report.restyle(frames=frames)
+    report.verdicts["impossible"] = "Invalid"
     if file == board == "-":
         raise InputError("standard input can hold the tour or the board, not both")
     setting = Setting(None if board is None else read_board(board), piece, remove or (), wrap)

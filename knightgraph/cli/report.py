@@ -18,6 +18,8 @@ from knightgraph.errors import GaveUp, Impossible, InputError
 from knightgraph.formats.saving import PICTURES, write, writer_for
 from knightgraph.model.compact import CompactGraph
 
+_VERDICTS = {"impossible": "Impossible", "gave-up": "Gave up"}
+
 
 @dataclass
 class TextReport:
@@ -30,6 +32,8 @@ class TextReport:
     """Whether the JSON is an object on each line, and so needs no closing object for success."""
     is_unread: bool = field(default=False, init=False)
     """Whether the reader has seen enough. That ends a stream, but files are still written."""
+    verdicts: dict[str, str] = field(default_factory=_VERDICTS.copy, init=False)
+    """The words that open the text of each failure."""
 
     def prepare(self, family: str) -> None:
         """Check the options before the work starts."""
@@ -53,7 +57,7 @@ class TextReport:
     def fail(self, outcome: Impossible | GaveUp) -> None:
         reason = outcome.reason
         status = "impossible" if isinstance(outcome, Impossible) else "gave-up"
-        self.say(f"{status.replace('-', ' ').capitalize()}: {reason.text.rstrip('.')}.")
+        self.say(f"{self.verdicts[status]}: {reason.text.rstrip('.')}.")
         self.keys["reason"] = {"kind": reason.kind, "text": reason.text, "squares": reason.squares}
         self._close(status)
 
@@ -111,8 +115,9 @@ class Report(TextReport):
 
     def deliver(self, result: object) -> None:
         """Write the result to each output file, and show it if that was asked for."""
-        for path in self.output or ():
-            write(result, path, self.style)
+        while self.output:
+            write(result, self.output[0], self.style)
+            del self.output[0]  # If a limit stops this, `fail` speaks of the others only.
         self._show(result)
 
     def fail(self, outcome: Impossible | GaveUp) -> None:
@@ -121,7 +126,7 @@ class Report(TextReport):
         formats = {*PICTURES, ".gif", ".csv"} if shows is not None else set()
         for path in self.output or ():
             if path.suffix.lower() not in formats:
-                warnings.warn(f"{path} was not written: there is no answer for it", stacklevel=1)
+                warnings.warn(f"{path} was not written", stacklevel=1)
                 continue
             try:
                 write(shows, path, self.style)

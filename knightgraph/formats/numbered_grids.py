@@ -92,6 +92,7 @@ def parse_numbered_grid(lines: list[Line]) -> NumberedGrid:
     headings = [match for line in lines if (match := _LAYER.fullmatch(line.text))]
     layers = [int(number) + 1 for number in headings[-1][1].split(",")] if headings else []
     rows = without_prose([line for line in lines if line.text[-1] != ":"], _cells, _CELL.fullmatch)
+    _check_nothing_is_lost(lines, rows)
     n_letters = max(map(_count_column_letters, lines[:3] + lines[-3:]))
     has_ranks = 0 < n_letters == len(rows[0][1]) - 1
     cells = np.array([_parse_row(*row, rows[0])[has_ranks:] for row in rows])
@@ -103,6 +104,15 @@ def parse_numbered_grid(lines: list[Line]) -> NumberedGrid:
     cells = np.moveaxis(cells.reshape(*layers, -1, cells.shape[1]), (-2, -1), (0, 1))
     holes = frozenset(map(tuple, np.argwhere(cells == HOLE).tolist()))
     return NumberedGrid(Board(cells.shape, holes), cells)
+
+
+def _check_nothing_is_lost(lines: list[Line], rows: list[tuple[Line, list[str]]]) -> None:
+    """A line next to the grid, with as many cells and no words, is a row and not a note."""
+    above, below = lines.index(rows[0][0]) - 1, lines.index(rows[-1][0]) + 1
+    for line in lines[max(above, 0) : above + 1] + lines[below : below + 1]:
+        has_words = re.search(r"[^\W\d_]{2}|:$", line.text) or _count_column_letters(line)
+        if len(_cells(line)) == len(rows[0][1]) and not has_words:
+            _parse_row(line, _cells(line), rows[0])
 
 
 def _cells(line: Line) -> list[str]:

@@ -6,6 +6,7 @@ the board, and is believed unless the caller says otherwise.
 
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -14,10 +15,12 @@ import numpy as np
 from knightgraph.errors import InputError, shown
 from knightgraph.formats.boards import graph_of, read_board
 from knightgraph.formats.files import PathLike, read_text, source_name
+from knightgraph.formats.grids import is_comment
 from knightgraph.formats.numbered_grids import Line, is_numbered, parse_numbered_grid, without_prose
 from knightgraph.limits import Budget
 from knightgraph.model.boards import Board, as_board
-from knightgraph.model.compact import CompactGraph, GraphLike, as_compact, number_of
+from knightgraph.model.compact import CompactGraph, GraphLike, as_compact, nodes_at, number_of
+from knightgraph.model.graphs import compact_graph
 from knightgraph.model.squares import Graph
 from knightgraph.tours.check import check_numbering, check_numbers
 from knightgraph.tours.question import Question, switch
@@ -28,8 +31,10 @@ ONE_ON_EACH_LINE = "one on each line:"
 
 _HEADER = re.compile(
     r"(?:(?P<piece>.{1,200}) on )?the (?P<size>[0-9x]{3,200}) (?P<wrap>board|cylinder|torus)"
-    r"(?P<holes> with [0-9,]+ holes?)?: [0-9,]+ squares?, [0-9,]+ edges?"
+    r"(?: with (?P<n_holes>[0-9,]{1,12}) holes?)?: [0-9,]+ squares?, [0-9,]+ edges?"
 )
+_CONTENT = re.compile(r'[\w#."?]|^-(?:[ \t,;]+-)+$')
+_TALLY = re.compile(r"[0-9,]+ (?:closed )?tours? listed")
 _NAME = re.compile(r'"(?:[^"\\]|\\.)*"|(?:(?!->)[^\s,;"→])+')
 _STEP_NUMBER = r"[0-9]+[.):](?![0-9])"
 _SQUARE = re.compile(r"[A-Za-z]{1,7}[0-9]{1,10}|-?[0-9]{1,10}(?: ?, ?-?[0-9]{1,10})+")
@@ -107,12 +112,16 @@ def read_tours(
     given = given if isinstance(given, Board) else None
     if (setting.board is None or given) and is_numbered(lines, given, bool(header)):
         grid = parse_numbered_grid(lines)
+        if header and not setting.board and as_board(header["size"]).shape != grid.board.shape:
+            raise InputError(
+                f"{name}: the first line says {header['size']}, but the grid is a {grid.board}"
+            )
         graph = setting._replace(board=setting.board or grid.board).graph()
         echo(graph)
         yield check_numbering(Question(graph, closed), grid.steps_on(graph, name))
         return
-    if setting.board is None and header and not header["holes"]:
-        setting = setting._replace(board=as_board(header["size"]))
+    if setting.board is None and header:
+        setting = setting._replace(board=_stated_board(header, lines, name))
     if setting.board is None:
         raise InputError(
             f"{name} holds no numbered grid; for a list of squares, give the board with --board"
@@ -122,12 +131,25 @@ def read_tours(
         yield check_numbers(Question(graph, closed), np.array(numbers, np.int32))
 
 
+def _stated_board(header: re.Match[str], lines: list[Line], name: str) -> Board | None:
+    """The header's board. Its holes are the squares left out, if there are as many as it says."""
+    board = as_board(header["size"])
+    if not header["n_holes"]:
+        return board
+    whole = compact_graph(board)
+    with warnings.catch_warnings(action="ignore"):  # The list is read once more.
+        left_out = np.setdiff1d(np.arange(len(whole)), next(_lists(whole, lines, name)))
+    if f"{len(left_out):,}" != header["n_holes"]:
+        return None
+    return as_board(board, remove=nodes_at(whole, left_out))  # type: ignore[arg-type]
+
+
 def _lines(text: str, name: str) -> list[Line]:
     """The lines that hold more than separators and rules, and are not comments."""
     return [
         Line(f"{name}, line {number:,}", bare)
         for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1)
-        if re.search(r'[\w#."]', bare := line.strip()) and not bare.startswith(";")
+        if _CONTENT.search(bare := line.strip()) and not is_comment(bare)
     ]
 
 
@@ -144,9 +166,14 @@ def _lists(graph: CompactGraph, lines: list[Line], name: str) -> Iterator[list[i
     def is_square(word: str) -> bool:
         return bool(_SQUARE.fullmatch(word)) if graph.board else word in names
 
-    rows = without_prose([line for line in lines if line.text[-1] != ":"], words, is_square)
-    if not rows:
+    lines = [line for line in lines if line.text[-1] != ":"]
+    if not (rows := without_prose(lines, words, is_square)):
         raise InputError(f"{name} holds no tour: write a numbered grid, or a list of squares")
+    first = lines.index(rows[0][0])
+    for line in lines[:first] + lines[first + len(rows) :]:
+        if any(map(is_square, words(line))) and not _TALLY.match(line.text):
+            text = f"{line.place} names a square, but was skipped as a note: {shown(line.text)}"
+            warnings.warn(text, stacklevel=1)
     budget, numbers = Budget(), []
     for line, row in rows:
         budget.check()

@@ -75,7 +75,11 @@ def _grid(walk: Walk, board: Board, number_from: int) -> Iterator[str]:
 def _write_text(result: object, path: Path, style: Style) -> None:
     walk = result if isinstance(result, Walk) else _tour_of(result)
     with path.open("w", encoding="utf-8") as file:
-        print(describe(walk.graph), f"{headline(walk)}:", sep="\n", file=file)
+        print(describe(walk.graph), file=file)
+        if style.unsolved:
+            walk = Walk(walk.graph, walk._numbers[:0], None)
+        else:
+            print(f"{headline(walk)}:", file=file)
         file.writelines(f"{line}\n" for line in format_tour(walk, style.number_from))
 
 

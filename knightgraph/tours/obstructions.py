@@ -69,7 +69,7 @@ def _disconnected(question: Question, facts: Survey) -> Obstruction | None:
     leaders = np.flatnonzero(sizes)
     smallest = np.flatnonzero(facts.leader == leaders[np.argmin(sizes[leaders])])
     text = (
-        f"the squares fall into {len(leaders):,} pieces with no move between them: "
+        f"the squares fall into {len(leaders):,} parts with no move between them: "
         f"nothing leads from {listed(question, smallest)} to the rest"
     )
     groups = [smallest, np.flatnonzero(facts.leader != smallest[0])]
@@ -168,7 +168,7 @@ def _cut_set(question: Question, candidates: Iterator[Ints], budget: Budget) -> 
         if rest.n_pieces > most:
             has_end = any(end in cut for end in question.ends)
             text = (
-                f"removing {listed(question, cut)} leaves {rest.n_pieces:,} pieces with no move "
+                f"removing {listed(question, cut)} leaves {rest.n_pieces:,} parts with no move "
                 f"between them, but removing {plural(len(cut), 'square')} from a {question.noun}"
                 f"{', with an end among them,' if has_end and len(cut) > 1 else ''}"
                 f"{' at its end' if has_end and len(cut) == 1 else ''} leaves at most {most:,}"

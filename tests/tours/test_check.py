@@ -131,3 +131,31 @@ def test_the_reader_never_crashes(parts, board):
     with suppress(kg.InputError, kg.Impossible):
         tour = read("".join(parts), board)
         assert len(tour) == len(tour.graph)
+
+
+@pytest.mark.parametrize("cell", ["-1", "x", "_", "-", "?", "l3"])
+def test_a_row_of_other_marks_is_not_taken_for_a_note(cell):
+    row = " ".join([cell] * 6)
+    for text in (f"{grid()}\n{row}", f"{row}\n{grid()}"):
+        with pytest.raises(kg.InputError, match="is not a step's number"):
+            read(text)
+
+
+def test_a_header_must_agree_with_its_grid():
+    with pytest.raises(kg.InputError, match="says 7x6, but the grid is a 6x6"):
+        read(f"knight on the 7x6 board: 42 squares, 98 edges\n{grid()}")
+
+
+def test_a_skipped_line_that_names_a_square_is_pointed_out():
+    with pytest.warns(UserWarning, match="line 2 names a square"):
+        read(f"{' '.join(NAMES)}\nthen d1", "6x6")
+
+
+def test_a_printed_list_tells_its_holes(cli):
+    printed = cli("tour", "6x6", "--remove", "c3", "--remove", "d3", "--squares").out
+    assert read(printed).graph.board.holes == {(3, 2), (3, 3)}
+
+
+def test_an_unsolved_text_is_an_empty_grid(cli):
+    cli("tour", "3x4", "--unsolved", "-o", "empty.txt")
+    assert Path("empty.txt").read_text().split("\n", 1)[1].split() == ["."] * 12
