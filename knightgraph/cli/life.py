@@ -59,7 +59,7 @@ class SearchOptions:
     fewest: Annotated[bool, Option("--fewest", help="Provably the fewest cells.")] = False
     most: Annotated[bool, Option("--most", help="Provably the most cells.")] = False
     all: Annotated[bool, Option("--all", help="List every pattern.")] = False
-    limit: Annotated[int | None, Option(metavar="N", help="With --all: stop after N.")] = None
+    limit: Annotated[int | None, Option(metavar="N", help="List only so many.")] = None
     count: Annotated[bool, Option("--count", help="Count the patterns.")] = False
     distinct: Annotated[
         bool,
@@ -76,8 +76,7 @@ class SearchOptions:
     def wish(self) -> Wish:
         if self.limit is not None:
             whole_number("--limit", self.limit, 1, 10**18)
-            if not self.all:
-                raise InputError("--limit shortens a list: add --all")
+            self.all = True
         return Wish(**{name: value for name, value in vars(self).items() if name != "limit"})
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from knightgraph.errors import InputError
 from knightgraph.formats.files import PathLike, as_path, read_text, source_name
+from knightgraph.formats.grids import is_comment
 from knightgraph.formats.rle import HEADER_START, Line, parse_rle
 from knightgraph.life.pattern import Pattern, parse_rows
 from knightgraph.life.rules import parse_rule
@@ -15,6 +16,7 @@ NOTE = "knightgraph"
 
 _NOTE = re.compile(rf"(?:#C|!) *{NOTE} (rule|piece): *(.+)")
 _SEPARATORS = re.compile(r"[\s,;|]+")
+_GAP_ADVICE = "write . for each dead cell, with no gaps"
 _DRAWN_WITH_HASHES = re.compile(r"#[# ]*\.[#. ]*")
 
 
@@ -38,13 +40,15 @@ def read_pattern(path: PathLike) -> Pattern:
 
 def parse_pattern(text: str, *, is_rle: bool = False) -> Pattern:
     """Read either format. ``is_rle`` settles text that could be both, such as ``ooo``."""
-    lines = list(enumerate((line.strip() for line in re.split(r"\r\n|\r|\n", text)), start=1))
+    typed = re.split(r"\r\n|\r|\n", text)
+    lines = list(enumerate(map(str.strip, typed), start=1))
     if lines[0][1].lower().startswith(("#life 1.0", "[m2]")):
         raise InputError("Life 1.05, Life 1.06 and macrocell files are not read: save it as RLE")
     content = [line for _, line in lines if line and line[0] != "#" and not _is_comment(line)]
     if is_rle or any(HEADER_START.match(line) or _has_runs(line) for line in content):
         pattern = parse_rle(line for line in lines if not _is_title(line[1]))
     else:
+        _check_indentation([(n, typed[n - 1]) for n, line in lines if _is_row(line)])
         pattern = _parse_plaintext(lines)
     notes = {match[1]: match[2] for _, line in lines if (match := _NOTE.fullmatch(line))}
     rule = str(parse_rule(notes["rule"])) if "rule" in notes else None
@@ -64,7 +68,21 @@ def _is_title(line: str) -> bool:
 
 def _is_comment(line: str) -> bool:
     is_remark = line.startswith("#") and not _DRAWN_WITH_HASHES.fullmatch(line) and line.strip("#")
-    return bool(line.startswith(("!", ";")) or line.endswith(":") or is_remark)
+    return bool(line.startswith("!") or is_comment(line) or line.endswith(":") or is_remark)
+
+
+def _is_row(line: str) -> bool:
+    return bool(_SEPARATORS.sub("", line)) and not _is_comment(line)
+
+
+def _check_indentation(rows: list[Line]) -> None:
+    """A gap before a row may be meant as dead cells, unless all rows have it."""
+    gaps = set()
+    for number, line in rows:
+        gap = _SEPARATORS.match(line.expandtabs())
+        gaps.add(gap[0] if gap else "")
+        if len(gaps) > 1:
+            raise InputError(f"line {number}: not indented like the row above: {_GAP_ADVICE}")
 
 
 def _parse_plaintext(lines: list[Line]) -> Pattern:
@@ -86,7 +104,4 @@ def _check_gaps(numbers: list[int], rows: list[list[str]], width: int) -> None:
     gapped = [number for number, parts in zip(numbers, rows, strict=True) if len(parts) > 1]
     is_full = all(len(parts) == width for parts in rows)
     if gapped and not (is_full and any("." in parts or "?" in parts for parts in rows)):
-        raise InputError(
-            f"line {gapped[0]}: a gap may be a dead cell or nothing: "
-            "write . for each dead cell, with no gaps"
-        )
+        raise InputError(f"line {gapped[0]}: a gap may be a dead cell or nothing: {_GAP_ADVICE}")

@@ -1,6 +1,7 @@
 """Run-length encoded Life patterns, as Golly reads and writes them."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -47,6 +48,9 @@ def parse_rle(lines: Iterable[Line]) -> Pattern:
     if not body and size == (0, 0):
         raise InputError("there is no pattern: write one such as bo$2bo$3o!")
     runs, (n_rows, n_cols) = _runs(_items(body))
+    if body and "!" not in body[-1][1] and n_rows < size[0]:
+        text = f"the pattern has no final ! and ends at row {n_rows:,} of {size[0]:,}"
+        warnings.warn(f"{text}: is it cut short?", stacklevel=1)
     shape = max(n_rows, size[0]), max(n_cols, size[1])
     if shape[0] * shape[1] > MAX_AREA:
         shape = n_rows, n_cols

@@ -40,6 +40,10 @@ class LifeGuide:
         self._has_skipped = False
         self._advance(0)
 
+    def __repr__(self) -> str:
+        rows = zip(*(generation.rows for generation in self.generations), strict=True)
+        return "\n".join(map("  ".join, rows))
+
     @property
     def generations(self) -> tuple[Pattern, ...]:
         """The generations as far as they are known, with ``?`` for the other cells."""

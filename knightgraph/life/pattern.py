@@ -101,18 +101,24 @@ def as_pattern(pattern: PatternLike) -> Pattern:
     """Take a pattern, its rows (a list, or the lines of a string), or its live cells."""
     if isinstance(pattern, Pattern):
         return pattern
+    if isinstance(pattern, str) and pattern.lower().endswith((".rle", ".cells", ".txt")):
+        raise InputError(f"expected a pattern, such as read_pattern({shown(pattern)})")
     if isinstance(pattern, str):
         return parse_rows(pattern.split())
     items: list[Any] = list(pattern) if isinstance(pattern, Iterable) else [None]
     if rows := [item for item in items if isinstance(item, str)]:
         if len(rows) == len(items):
             return parse_rows(rows)
-    elif all(map(is_cell, items)):
+    elif all(map(is_cell, items)) and not _could_be_a_matrix(items):
         return _from_cells(items)
     raise InputError(
         "a pattern is what read_pattern returns, rows such as ['.O.', '..O', 'OOO'], "
         f"or a set of live (row, col) cells, not {shown(pattern)}"
     )
+
+
+def _could_be_a_matrix(pairs: list[Any]) -> bool:
+    return bool(pairs) and all(isinstance(pair, list) and set(pair) <= {0, 1} for pair in pairs)
 
 
 def definite_pattern(pattern: PatternLike) -> Pattern:

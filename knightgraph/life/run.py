@@ -23,6 +23,7 @@ DEFAULT_GENERATIONS = 100
 MAX_GENERATIONS = 100_000
 _MAX_NEIGHBORS_PER_STEP = 16_000_000
 _BYTES_PER_NEIGHBOR = 40
+_BYTES_PER_FRAME = 1_000
 
 
 def run_life(
@@ -57,7 +58,7 @@ def run_life(
         if len(history) > n_steps or (generations is None and repeats.first is not None):
             break
         try:
-            _allow_step(automaton, cells, budget)
+            _allow_step(automaton, cells, len(history), budget)
             budget.progress("running", len(history), n_steps)
         except GaveUp as stop:
             raise GaveUp(stop.reason, best=_result(automaton, history, repeats.first)) from None
@@ -80,12 +81,12 @@ class _Repeats:
                 self.first = earlier, latest
 
 
-def _allow_step(automaton: Automaton, cells: Cells, budget: Budget) -> None:
+def _allow_step(automaton: Automaton, cells: Cells, n_generations: int, budget: Budget) -> None:
     n_neighbors = len(cells) * len(automaton.offsets)
     if n_neighbors > _MAX_NEIGHBORS_PER_STEP:
         text = f"the pattern has grown to {len(cells):,} cells, too many to step"
         raise GaveUp(Reason("size-limit", text))
-    budget.reserve(n_neighbors * _BYTES_PER_NEIGHBOR, "the run")
+    budget.reserve(n_neighbors * _BYTES_PER_NEIGHBOR + n_generations * _BYTES_PER_FRAME, "the run")
 
 
 def _result(

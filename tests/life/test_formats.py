@@ -120,3 +120,20 @@ def test_a_gif_has_a_frame_for_each_generation():
     kg.save(kg.run_life(GLIDER), "glider.gif")
     with Image.open("glider.gif") as image:
         assert image.n_frames == 5
+
+
+@pytest.mark.parametrize("text", [" O\n  O\nOOO", ";O;.\n.;.;O\nO;O;O"])
+def test_a_gap_before_one_row_is_ambiguous(text):
+    with pytest.raises(kg.InputError, match="line 2: not indented like"):
+        read(text)
+
+
+def test_a_truncated_rle_gets_a_warning():
+    with pytest.warns(UserWarning, match="cut short"):
+        assert read("x = 3, y = 3\nbob$2bo$").population == 2
+
+
+@pytest.mark.parametrize("pattern", [[[1, 1], [1, 1]], "glider.rle"])
+def test_what_is_no_pattern(pattern):
+    with pytest.raises(kg.InputError, match="read_pattern"):
+        kg.run_life(pattern)
