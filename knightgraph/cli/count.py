@@ -17,6 +17,8 @@ from knightgraph.model.boards import as_board, is_size
 from knightgraph.model.compact import CompactGraph, describe
 from knightgraph.tours.question import Question, in_words
 
+_VARIABLE = re.compile(r"(?i)(?<![0-9n])([0-9]{0,6})n([+-][0-9]{1,6})?(?![0-9n])")
+"""A side such as N, 2N or 2N+1."""
 CLUSTER_HELP = (
     "Count on Dask: start workers here that share --memory-limit and spill to disk, "
     "or use the scheduler at ADDRESS."
@@ -51,7 +53,7 @@ def count(
     ] = None,
     sizes: Annotated[
         str | None,
-        Option("--range", metavar="4..60", help="Print 'n count' for each N in a BOARD like 3xN."),
+        Option("--range", metavar="4..60", help="Print 'n count' for each N in a BOARD like 3x2N."),
     ] = None,
     cluster: Annotated[str | None, Option(metavar="local|ADDRESS", help=CLUSTER_HELP)] = None,
     seed: Seed = 0,
@@ -98,6 +100,8 @@ def _check_modes(
         raise InputError(
             "a closed tour passes every square alike: leave out --by-start or --closed"
         )
+    if report.wants_files and sizes:
+        raise InputError("--range prints a b-file: leave out -o, and save it with > FILE")
     if report.wants_files and not (by_start or sample):
         raise InputError(
             "a count has no figure: add --by-start or --sample, or leave out -o and --show"
@@ -167,11 +171,13 @@ def _count_range(
         raise InputError(f"--range needs a board with an N, such as 3xN, not {shown(board.board)}")
     as_board(_with_value(board.board, values[-1]))
     for n in values:
+        report.verdicts["gave-up"] = f"# Gave up at N = {n}"  # It must not spoil a b-file.
         question = which.pose(replace(board, board=_with_value(board.board, n)).graph())
         if n == values[0]:
             report.say(f"# {_family(board, question.graph)}: {_tours(question, which.directed)}")
+        report.keys.update(n=n, **_definition(question, which.directed))
         text = digits(_count(question, which, cluster))
-        report.stream(f"{n} {text}", n=n, count=text, **_definition(question, which.directed))
+        report.stream(f"{n} {text}", **report.keys, count=text)
 
 
 def _family(board: BoardOptions, graph: CompactGraph) -> str:
@@ -192,4 +198,4 @@ def _has_variable(board: str) -> bool:
 
 
 def _with_value(board: str, n: int) -> str:
-    return re.sub(r"(?i)(?<![0-9n])n(?![0-9n])", str(n), board)
+    return _VARIABLE.sub(lambda side: str(int(side[1] or 1) * n + int(side[2] or 0)), board)

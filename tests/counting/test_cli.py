@@ -96,3 +96,13 @@ def test_giving_up(cli):
 )
 def test_bad_input(cli, line, message):
     assert message in cli("count", *line.split()).error
+
+
+def test_a_range_of_odd_lengths(cli):
+    assert cli("count", "3x2n+1", "--range", "3..4").out.splitlines()[1:] == ["3 52", "4 560"]
+
+
+def test_giving_up_leaves_a_sound_b_file(cli):
+    line = ["count", "8xN", "--closed", "--range", "8..9", "--time-limit", 0.2]
+    assert cli(*line).out.splitlines()[-1].startswith("# Gave up at N = 8: the time limit")
+    assert cli(*line, "--json").json["n"] == 8
