@@ -42,7 +42,12 @@ def spiral(
     ] = None,
     player: Annotated[
         list[str] | None,
-        Option(metavar="PIECE[:COLOR]", help="A player. Repeatable. [default: two knights]"),
+        Option(
+            "--player",
+            "-p",
+            metavar="PIECE[:COLOR]",
+            help="A player. Repeatable. [default: two knights]",
+        ),
     ] = None,
     rule: Annotated[
         str | None,

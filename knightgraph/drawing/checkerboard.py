@@ -66,8 +66,9 @@ def draw_board(canvas: Canvas, board: Board, offset: Points) -> None:
             list(lines + offset), colors=color, linewidths=width, capstyle="projecting", zorder=2.5
         )
         canvas.ax.add_collection(strokes, autolim=False)
-    for x, y, text, size in coordinate_labels(board):
-        canvas.text(x + offset[0], y + offset[1], text, size, color=MUTED)
+    backing = {"facecolor": PAPER, "edgecolor": "none", "pad": 0.5} if board.shape[2:] else None
+    for x, y, text, size in coordinate_labels(board):  # Moves between layers pass behind them.
+        canvas.text(x + offset[0], y + offset[1], text, size, color=MUTED, bbox=backing)
 
 
 def _outline(board: Board) -> Points:

@@ -24,6 +24,8 @@ MAX_LINES = 4_500_000
 MAX_LABELED = 2_500
 MAX_NUMBERED = 400
 """A longer path is numbered only on request."""
+MAX_NAME_LENGTH = 30
+"""Longer names, such as those of a state graph, are written only on request."""
 MAX_DOTTED = 12_000
 N_PATH_COLORS = 128
 NODE_RADIUS = 0.27
@@ -85,7 +87,8 @@ class Painter:
         if scene.texts and chosen is None:
             return dict(scene.texts)
         if kind == "name":
-            return {number: name_of(graph, node) for number, node in enumerate(graph.nodes)}
+            names = {number: name_of(graph, node) for number, node in enumerate(graph.nodes)}
+            return names if chosen or max(map(len, names.values())) <= MAX_NAME_LENGTH else {}
         if kind == "degree":
             return dict(enumerate(map(str, degrees(graph))))
         if kind == "number" and (chosen or len(graph) <= MAX_NUMBERED):
@@ -126,7 +129,8 @@ class Painter:
             for first, lines in zip([0, *cuts], np.split(strokes.lines, cuts), strict=True):
                 self._lines(lines, ramp(int(shades[first])), width, zorder=4)
         if len(self.graph) <= MAX_NUMBERED:
-            shown = slice(0, None if not self.labels else 1)
+            is_numbered = self.labels and (self.style.labels or self.scene.labels) == "number"
+            shown = slice(0, 1 if is_numbered else None)
             self._arrowheads(strokes.lines[shown], 0.6, 0.2, ramp(shades[shown]))
 
     def _paint_squares(self) -> None:
@@ -165,8 +169,8 @@ class Painter:
         if not len(self.path):
             return {}
         start, end = int(self.path[0]), int(self.path[-1])
-        radius = self._at_least(NODE_RADIUS + 0.02 if self.labels else 0.22, 4.5)
-        self._discs([start], radius, self.palette.start, PAPER, radius / 8, 6)
+        radius = self._at_least(NODE_RADIUS + 0.02 if self.labels else 0.22, 6)
+        self._discs([start], radius, self.palette.start, PAPER, min(radius / 8, 0.12), 6)
         if self.scene.closed or start == end:
             return {start: self.palette.start}
         box = self.points[end] + 2 * radius * tiles(np.zeros((1, 2)))[0]
@@ -176,8 +180,8 @@ class Painter:
 
     def _paint_route(self, route: Numbers) -> None:
         lines = self._strokes(np.column_stack([route[:-1], route[1:]])).lines
-        self._lines(lines, self.palette.mark, 0.07, zorder=4.5)
-        self._arrowheads(lines, 0.6, 0.3, self.palette.mark)
+        self._lines(lines, self.palette.start, 0.07, zorder=4.5)
+        self._arrowheads(lines, 0.6, 0.3, self.palette.start)
 
     def _paint_pieces(self) -> None:
         pieces = self.scene.pieces
@@ -252,6 +256,6 @@ def check_n_lines(n_lines: int) -> None:
     if n_lines > MAX_LINES:
         raise InputError(
             f"the figure would have {n_lines:,} lines, and the limit is {MAX_LINES:,}: "
-            "draw a smaller board"
+            "draw something smaller"
         )
     Budget().reserve(250 * n_lines, "the figure")

@@ -16,6 +16,7 @@ from knightgraph.drawing.palette import INK, MUTED, ink_on
 from knightgraph.drawing.spiral_pixels import colors_of, frame_of, indexed_image, is_numbered
 from knightgraph.drawing.style import Style
 from knightgraph.errors import plural
+from knightgraph.limits import Budget
 from knightgraph.spiral.history import History
 from knightgraph.spiral.numbering import cell_number
 from knightgraph.spiral.players import describe_piece
@@ -24,6 +25,7 @@ from knightgraph.spiral.results import SpiralColoring
 MAX_PIXELS_A_SIDE = 2001
 MAX_FILM_PIXELS_A_SIDE = 601
 MAX_PLAYERS_IN_KEY = 12
+_BYTES_PER_PIXEL = 100  # matplotlib resamples an image in floating point.
 _BEAD = 0.8
 _DIGIT_WIDTH, _DIGIT_HEIGHT = 0.636, 0.73
 
@@ -63,6 +65,7 @@ class _Picture:
             1 if self.is_numbered else max(style.shrink, -(-max(cells.shape) // max_pixels))
         )
         self.owners = cells[:: self.shrink, :: self.shrink]
+        Budget().reserve(_BYTES_PER_PIXEL * self.owners.size, "the figure")
         self.pixels = np.asarray(indexed_image(cells, colors, self.shrink).convert("RGB"))
         self.background = np.array(colors[0], np.uint8)
         self.colors = ["#" + bytes(color).hex() for color in colors]

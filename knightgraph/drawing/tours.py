@@ -52,8 +52,13 @@ def _returns(walk: Walk) -> bool:
     return isinstance(walk, Tour) and walk.closed and not is_open
 
 
+def _labels(walk: Walk) -> str:
+    """Off a board, a step's number would hide the node's name, and could be taken for it."""
+    return "number" if walk.graph.board else "name"
+
+
 def _walk(walk: Walk) -> Scene:
-    return Scene(walk.graph, path=walk._numbers, closed=_returns(walk), labels="number")
+    return Scene(walk.graph, path=walk._numbers, closed=_returns(walk), labels=_labels(walk))
 
 
 def _shortfall(walk: Walk) -> str:
@@ -87,7 +92,7 @@ def _search_state(trace: SearchTrace, moment: int) -> Scene:
         path=path._numbers,
         path_length=len(graph),
         closed=is_found and isinstance(trace.outcome, Tour) and _returns(trace.outcome),
-        labels="number",
+        labels=_labels(path),
         weights={number_of(graph, node): weight for node, weight in state.weights.items()},
         marked=[] if state.weights or is_found else [int(path._numbers[-1])],
         caption=f"{event}\n{effort}",
@@ -97,7 +102,7 @@ def _search_state(trace: SearchTrace, moment: int) -> Scene:
 def _obstruction(found: Obstruction) -> Scene:
     return Scene(
         found.graph,
-        labels="number" if len(found.path) else None,
+        labels="number" if len(found.path) and found.graph.board else None,
         edges=found.reason.kind in ("disconnected", "exhausted")
         and len(found.graph) <= MOST_JOINED,
         lines=found.edges,

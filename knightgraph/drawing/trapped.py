@@ -6,14 +6,13 @@ from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import NDArray
 
 from knightgraph.drawing.canvas import Canvas, Film, fitted
+from knightgraph.drawing.painter import check_n_lines
 from knightgraph.drawing.palette import INK, PAPER, palette_of
 from knightgraph.drawing.style import Style
-from knightgraph.limits import Budget
 from knightgraph.spiral.numbering import positions
 from knightgraph.spiral.results import TrappedWalk, describe_walk
 
 _N_SHADES = 512
-_BYTES_PER_POINT = 200
 
 
 def draw(walk: TrappedWalk, canvas: Canvas) -> None:
@@ -26,7 +25,7 @@ def film(walk: TrappedWalk, style: Style) -> Film:
 
 
 def _points(walk: TrappedWalk) -> NDArray[np.int64]:
-    Budget().reserve(_BYTES_PER_POINT * walk.n_visited, "the picture")
+    check_n_lines(walk.n_visited)
     return np.column_stack(positions(np.array(walk.cells, np.int64)))
 
 
@@ -54,4 +53,5 @@ def _draw_until(walk: TrappedWalk, points: NDArray[np.int64], step: int, canvas:
         size = canvas.points(letter * (1.2 if marker == "X" else 0.8))
         ax.plot(*points[point], marker=marker, markersize=size, color=color, markeredgecolor=PAPER)
     text = describe_walk(walk) if is_over else f"jump {step:,}: cell {walk.cells[step]:,}"
+    text = text[0].upper() + text[1:]
     canvas.text(left + span / 2, bottom - letter, text, fitted(text, span, letter))

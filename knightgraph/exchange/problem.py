@@ -263,7 +263,7 @@ def _routes(graph: GraphLike, board: CompactGraph) -> Routes:
     if isinstance(graph, CompactGraph) and not _has_routes(graph):
         return {}
     graph = as_networkx(graph)
-    if any(name is not None and name != node for node, name in graph.nodes(data=ROUTED_AS)):
+    if any(data.get(ROUTED_AS, node) != node for node, data in graph.nodes(data=True)):
         raise InputError(
             "a rider's graph was relabeled, so its routes (via) name the wrong squares: "
             "use the graph as move_graph made it"

@@ -168,5 +168,7 @@ def _classic(source: PathLike) -> Classic | None:
     if name in classics() or Path(source).exists():
         return classics().get(name)
     close = get_close_matches(name, classics(), n=1)
-    advice = f"did you mean {close[0]}?" if close else "knightgraph exchange --list shows them"
-    raise InputError(f"{shown(source)} is neither a file nor a classic puzzle: {advice}")
+    advice = f"did you mean {close[0]}?" if close else "knightgraph exchange --list shows those"
+    raise InputError(
+        f"{shown(source)} is not a file, a size such as 5x8, or a classic puzzle: {advice}"
+    )

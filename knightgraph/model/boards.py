@@ -34,6 +34,8 @@ class Board:
     wrap: str = "none"
 
     def __post_init__(self) -> None:
+        if not isinstance(self.shape, tuple | list):
+            raise InputError(f"a board's shape is a tuple such as (5, 8), not {shown(self.shape)}")
         if not 2 <= len(self.shape) <= MAX_DIMENSIONS:
             raise InputError(f"a board has 2 to {MAX_DIMENSIONS} dimensions, not {len(self.shape)}")
         sides = (whole_number(f"each side of the board {self._size}", n, 1) for n in self.shape)

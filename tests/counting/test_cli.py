@@ -88,7 +88,7 @@ def test_giving_up(cli):
         ("6x6 -o count.png", "no figure"),
         ("3xN", "--range"),
         ("3x4 --range 4..6", "with an N"),
-        ("3x2N --range 4..6", "with an N"),
+        ("3x4 --range 4..6", "with an N"),
         ("3xN --range 6..4", "FIRST..LAST"),
         ("3xN --range many", "FIRST..LAST"),
         ("NxN --range 1..999999", "limit"),

@@ -26,7 +26,7 @@ from tests.strategies import boards
 def test_the_ways_that_people_type_a_grid(text):
     Path("grid.txt").write_bytes(text.encode())
     board = kg.Board((2, 3), frozenset({(0, 1)}))
-    assert read_source("grid.txt") == (board, {(0, 0): "R", (1, 2): "B"}, None)
+    assert read_source("grid.txt") == (board, {(0, 0): "R", (1, 2): "B"}, None, [])
 
 
 @pytest.mark.parametrize("text", ["a.\n.A\n\n\nA.\n.a", "start:\na.\n.A\ngoal:\nA.\n.a"])

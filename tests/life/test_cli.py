@@ -85,7 +85,7 @@ def test_a_dialog(cli, monkeypatch, typed, code):
     [
         ("find 5 --shift 1", "--shift"),
         ("find 5x", "neither a size nor a file"),
-        ("find 5 --limit 2", "add --all"),
+        ("find 5 --limit 0", "--limit must be"),
         ("find 5 --count -o a.png", "one pattern"),
         ("find 5 -o a.html", ".rle"),
         ("run missing.rle", "cannot read"),

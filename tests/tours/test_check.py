@@ -125,6 +125,7 @@ fragments = st.sampled_from(
 )
 
 
+@pytest.mark.filterwarnings("ignore:.*skipped as a note")
 @settings(max_examples=400)
 @given(st.lists(fragments, max_size=14), st.sampled_from([None, "2x2", "2x2x2", nx.path_graph(3)]))
 def test_the_reader_never_crashes(parts, board):
