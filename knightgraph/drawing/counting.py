@@ -29,7 +29,7 @@ def _draw_counts(counts: StartCounts, canvas: Canvas) -> None:
         shades={i: count / most for i, count in enumerate(counts.values())},
         texts={i: _stacked(count) for i, count in enumerate(counts.values())},
     )
-    caption = f"Tours from each square, {_figure(sum(counts.values()))} in all"
+    caption = f"Tours from each square\n{_figure(sum(counts.values()))} in all"
     draw_scenes(canvas, [scene], caption=caption)
 
 

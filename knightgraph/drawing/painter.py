@@ -123,7 +123,7 @@ class Painter:
         strokes = self._strokes(np.column_stack([walk[:-1], walk[1:]]))
         ramp = LinearSegmentedColormap.from_list("path", self.palette.path, N_PATH_COLORS)
         shades = strokes.moves * N_PATH_COLORS // max(self.scene.path_length or 0, len(walk))
-        width = 0.06 if len(self.graph) <= MAX_NUMBERED else 0.16
+        width = self._at_least(0.06, 1.2) if len(self.graph) <= MAX_NUMBERED else 0.16
         cuts = np.flatnonzero(np.diff(shades)) + 1
         if len(strokes.lines):
             for first, lines in zip([0, *cuts], np.split(strokes.lines, cuts), strict=True):
@@ -131,7 +131,7 @@ class Painter:
         if len(self.graph) <= MAX_NUMBERED:
             is_numbered = self.labels and (self.style.labels or self.scene.labels) == "number"
             shown = slice(0, 1 if is_numbered else None)
-            self._arrowheads(strokes.lines[shown], 0.6, 0.2, ramp(shades[shown]))
+            self._arrowheads(strokes.lines[shown], 0.6, 3.4 * width, ramp(shades[shown]))
 
     def _paint_squares(self) -> None:
         """Tints, then a disc under each label or at each end of a move, then the labels."""

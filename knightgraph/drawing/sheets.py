@@ -34,7 +34,7 @@ def draw_scenes(
         widths *= max(1, MIN_CAPTIONED_WIDTH / widths.sum())
     heights = np.array([sizes[rows == row, 1].max() for row in range(rows[-1] + 1)])
     width = widths.sum() + GAP * (columns - 1)
-    letter = max(0.3, width / 75, heights.sum() / 85)
+    letter = max(0.3, width / (75 if len(scenes) > 1 else 52), heights.sum() / 85)
 
     captions = [_wrap(s.caption, widths[col], letter) for s, col in zip(scenes, cols, strict=True)]
     bands = np.zeros(len(heights))

@@ -1,1 +1,1 @@
-"""SAT and MILP jobs, run in a process that can be killed."""
+"""SAT and linear programs, run in a process that can be killed."""

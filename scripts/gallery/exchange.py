@@ -12,7 +12,7 @@ def draw_all(folder: Path) -> None:
     kg.save(ten_square, folder / "exchange.gif", dpi=72)
 
     guarini = kg.solve_exchange(kg.read_puzzle("guarini"))
-    kg.save(guarini, folder / "exchange-states.png", view="states", size=5.5, dpi=80)
+    kg.save(guarini, folder / "exchange-states.png", view="states", size=6, dpi=100)
     try:
         kg.solve_exchange(kg.read_puzzle("desegregate"))
     except kg.Impossible as proof:
