@@ -20,6 +20,15 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under ``--dist loadgroup`` a family stays on one worker, which compiles its kernels once."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group(item.path.parent.name.replace("cluster", "counting"))
+        )
+
+
 class Outcome(NamedTuple):
     code: int
     out: str
