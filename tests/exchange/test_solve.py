@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -265,3 +266,19 @@ def test_a_rider_never_moves_by_stale_routes():
             kg.solve_exchange(stale, start)
     with pytest.raises(kg.Impossible):
         kg.solve_exchange(graph.copy(), start)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(150))
+def test_taking_turns_with_other_methods_changes_no_count(monkeypatch, seed):
+    """These puzzles are too large for the oracle, and large enough to reach the later methods."""
+    chance = random.Random(seed)
+    graph = kg.move_graph((chance.randint(4, 5), 5))
+    kinds = "WB" * chance.randint(2, 3)
+    ends = [dict(zip(chance.sample(list(graph), len(kinds)), kinds, strict=True)) for _ in "sg"]
+    answers = set()
+    for first_work in (chance.randint(100, 100_000), 10**12):
+        monkeypatch.setattr(search, "FIRST_WORK", first_work)
+        solution = kg.solve_exchange(graph, *ends, count=True)
+        answers.add((solution.cost, solution.count))
+    assert len(answers) == 1
