@@ -26,11 +26,6 @@ def kernel(function: Function) -> Function:
     return _cached(_compile(function))
 
 
-def inline(function: Function) -> Function:
-    """Compile a small helper into each kernel that calls it."""
-    return _compile(function, forceinline=True)
-
-
 def lean_kernel(function: Function) -> Function:
     """A `kernel` that neither allocates nor returns arrays, and so counts no references.
 
@@ -40,7 +35,7 @@ def lean_kernel(function: Function) -> Function:
 
 
 def lean_inline(function: Function) -> Function:
-    """The same for an `inline` helper. Only kernels can call it: from Python it would crash."""
+    """A small lean helper, compiled into each kernel that calls it. From Python it would crash."""
     return _compile(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)
 
 

@@ -17,7 +17,6 @@ import numpy as np
 
 from knightgraph.kernels import lean_inline, lean_kernel
 from knightgraph.limits import Budget
-from knightgraph.model.compact import CompactGraph
 from knightgraph.model.components import survey
 from knightgraph.tours.arrays import NONE, Ints
 from knightgraph.tours.choices import (
@@ -208,22 +207,6 @@ class Backtracker(Search):
             for arc in range(indptr[v], indptr[v + 1])
             if edges[edge_of[arc], FATE] in fates and indices[arc] < self._circuit.n_squares
         ]
-
-
-def count_by_search(
-    graph: CompactGraph,
-    *,
-    closed: bool,
-    start: int | None,
-    end: int | None,
-    max_steps: int,
-    budget: Budget,
-) -> int | None:
-    """The number of tours, undirected unless an end is given, or None if it takes more steps."""
-    search = enumeration(Question(graph, closed, start, end), budget)
-    if search is None:
-        return int(len(graph) == 1 and not closed)
-    return search.count(max_steps, budget)
 
 
 def enumeration(question: Question, budget: Budget) -> Backtracker | None:

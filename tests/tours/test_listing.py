@@ -5,7 +5,8 @@ from hypothesis import given, settings
 
 import knightgraph as kg
 from knightgraph.limits import Budget
-from knightgraph.tours.backtrack import count_by_search
+from knightgraph.tours.backtrack import enumeration
+from knightgraph.tours.question import Question
 from tests.tours.oracles import KNOWN, brute_force, is_tour, questions
 
 
@@ -36,10 +37,9 @@ def test_published_counts():
 
 
 def test_counting_keeps_to_its_steps():
-    graph = kg.compact_graph("6x6")
-    asked = {"closed": True, "start": None, "end": None, "budget": Budget()}
-    assert count_by_search(graph, max_steps=100, **asked) is None
-    assert count_by_search(graph, max_steps=10**6, **asked) == KNOWN["counts"]["6x6 closed"]
+    search = enumeration(Question(kg.compact_graph("6x6"), closed=True), Budget())
+    assert search.count(100, Budget()) is None
+    assert search.count(10**6, Budget()) == KNOWN["counts"]["6x6 closed"]
 
 
 @pytest.mark.parametrize("board", ["8x8", "4x60", "40x40"])
