@@ -41,7 +41,7 @@ LONG = [
 ]
 LARGE = [
     "tour 1400x1400 -o tour.png",
-    "tour 100x100 --method sat",
+    "tour 200x200 --method sat",
     "count 8x8 --closed --sample 1",
     "spiral --layers 20000",
     "trapped --piece ferz --max-steps 20000000 -o walk.png",
