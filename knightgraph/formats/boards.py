@@ -1,5 +1,6 @@
 """Whatever BOARD can be: a size, a grid or a graph file."""
 
+import warnings
 from collections.abc import Sequence
 
 from knightgraph.errors import InputError, either, shown
@@ -29,6 +30,8 @@ def read_board(source: PathLike) -> Board | Graph:
             f"the grid has {shown(letter)} on {square_name(square, content.board.shape[0])}, but "
             "a board has no pieces: write . for a square and # for a hole"
         )
+    for name in sorted(dict(content.options).keys() - {"wrap"}):
+        warnings.warn(f"the grid's option --{name} is for puzzles, and is ignored", stacklevel=2)
     return content.board
 
 

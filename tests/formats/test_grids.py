@@ -88,3 +88,8 @@ def test_a_saved_grid_keeps_its_wrap():
 def test_an_unknown_option_names_its_line():
     with pytest.raises(kg.InputError, match="line 2: '--closed' is not an option"):
         kg.read_board("...\n; knightgraph options: --wrap torus --closed\n...")
+
+
+def test_a_board_says_that_it_ignores_a_puzzles_options():
+    with pytest.warns(UserWarning, match="--piece is for puzzles"):
+        kg.read_board("; knightgraph options: --piece zebra\n...\n...")
