@@ -11,7 +11,7 @@ from knightgraph.cli.running import command
 from knightgraph.errors import plural
 from knightgraph.formats.boards import graph_of
 from knightgraph.formats.grids import Grid, format_grid
-from knightgraph.formats.puzzles import parse_pieces, read_classic_or_source
+from knightgraph.formats.puzzles import read_classic_or_source, stated_pieces
 from knightgraph.limits import Budget
 from knightgraph.model.boards import Board
 from knightgraph.model.compact import CompactGraph, degrees, describe
@@ -37,7 +37,7 @@ def graph(
     """
     source = read_classic_or_source(board.board)
     base, pieces, _, options = source if isinstance(source, Grid) else (source, {}, None, ())
-    stated = parse_pieces(value for name, value in options if name == "piece").get(None)
+    stated = stated_pieces(options).get(None)
     piece = stated if board.piece is None else board.piece
     moves = graph_of(base, piece, board.remove or (), board.wrap)
     report.expect(moves, 0 if no_edges else moves.n_edges)

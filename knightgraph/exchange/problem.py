@@ -270,13 +270,9 @@ def _routes(graph: GraphLike, board: CompactGraph) -> Routes:
         )
     number = {node: i for i, node in enumerate(board)}
     routes: Routes = {}
-    budget = Budget()
-    for u, v, edge in graph.edges(data=True):
-        if (via := edge.get("via")) is None or u == v:
-            continue
-        if len(routes) % 20_000 == 2:
-            budget.check()
-            budget.reserve(0, "the rider's routes")
+    vias = ((u, v, edge.get("via")) for u, v, edge in graph.edges(data=True) if u != v)
+    routed = ((u, v, via) for u, v, via in vias if via is not None)
+    for u, v, via in Budget().checking(routed, "the rider's routes"):
         try:
             choices = [tuple(number[square] for square in route) for route in via]
         except (KeyError, TypeError):

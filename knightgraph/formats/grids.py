@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from knightgraph.errors import InputError, plural, shown
-from knightgraph.model.boards import Board
+from knightgraph.model.boards import Board, as_board
 from knightgraph.model.squares import Square
 
 _OPTIONS = "; knightgraph options:"
@@ -42,7 +41,7 @@ def parse_grid(text: str, source: str = "the grid") -> Grid:
     board, start = _read_block(blocks[0], source)
     goal = _read_goal(blocks[1], board, bool(start), source) if blocks[1:] else None
     options = list(_read_options(text, source))
-    return Grid(replace(board, wrap=dict(options).get("wrap", "none")), start, goal, options)
+    return Grid(as_board(board, wrap=dict(options).get("wrap")), start, goal, options)
 
 
 def options_line(options: Sequence[str]) -> list[str]:
@@ -52,9 +51,11 @@ def options_line(options: Sequence[str]) -> list[str]:
 
 def is_comment(line: str) -> bool:
     """Whether it starts with ``;``, and is not a spreadsheet's row with an empty first cell."""
+    if not line.startswith(";"):
+        return False
     cells = [cell.strip() for cell in line.split(";")]
     is_row = len(cells) > 2 and any(cells) and all(len(c) < 2 or c.isdigit() for c in cells)
-    return line.startswith(";") and not is_row
+    return not is_row
 
 
 def _read_options(text: str, source: str) -> Iterator[tuple[str, str]]:

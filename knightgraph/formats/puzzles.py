@@ -78,7 +78,7 @@ def load_puzzle(
     content = read_classic_or_source(source)
     board, start, end, options = content if isinstance(content, Grid) else (content, {}, None, ())
     if None not in pieces:
-        pieces = {**parse_pieces(value for name, value in options if name == "piece"), **pieces}
+        pieces = {**stated_pieces(options), **pieces}
     if bool(start) == bool(place):
         raise InputError(
             "the puzzle already has pieces: leave out --place"
@@ -110,6 +110,11 @@ def read_classic_or_source(source: PathLike) -> Grid | Graph:
     """`read_source`, which also knows the classics by name."""
     classic = _classic(source)
     return read_source(classic.grid if classic else source)
+
+
+def stated_pieces(options: Iterable[tuple[str, str]]) -> dict[Kind | None, str]:
+    """The pieces that a grid's options give, by kind."""
+    return parse_pieces(value for name, value in options if name == "piece")
 
 
 def parse_pieces(texts: Iterable[str]) -> dict[Kind | None, str]:
